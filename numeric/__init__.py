@@ -1,0 +1,1 @@
+"""Priors, Δ_N, sweeps, the Bandit distribution and compound procedures. Usable alone."""

@@ -1,0 +1,1 @@
+"""The papers' formulas as sympy objects, and the provers."""

@@ -1,0 +1,1 @@
+"""Claims, the catalog, the runner, certificates, reports and the command line."""
