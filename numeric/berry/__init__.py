@@ -1,0 +1,1 @@
+"""Berry's Bernoulli two-armed bandit."""
