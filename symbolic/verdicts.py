@@ -1,0 +1,48 @@
+"""What a prover returns. No verdict has a truth value, so none can be mistaken for a pass."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NoReturn
+
+import sympy as sp
+
+
+@dataclass(frozen=True, kw_only=True)
+class Verdict:
+    """`formulas` is LaTeX of the very objects that were checked; `steps` is plain text."""
+
+    method: str
+    formulas: tuple[str, ...] = ()
+    steps: tuple[str, ...] = ()
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError("a verdict has three values: test it with isinstance(verdict, Proved)")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Proved(Verdict):
+    trusts: tuple[str, ...]
+    scope: str = "all parameters"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Refuted(Verdict):
+    witness: Mapping[str, object]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Unsettled(Verdict):
+    reason: str
+
+
+def require_exact(*expressions: sp.Basic) -> None:
+    """Refuse floats: a proof about 0.1 as a float is a proof about another number."""
+    for expression in expressions:
+        if floats := expression.atoms(sp.Float):
+            raise TypeError(f"{min(floats)} is a float: write it with sympy.Rational")
+
+
+def conditional_latex(conclusion: sp.Basic, given: tuple[sp.Basic, ...]) -> str:
+    """A conclusion with its hypotheses, as LaTeX."""
+    conditions = r",\; ".join(sp.latex(condition) for condition in given)
+    return str(sp.latex(conclusion)) + (rf"\quad\text{{for }} {conditions}" if given else "")
