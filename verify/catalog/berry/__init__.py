@@ -1,0 +1,1 @@
+"""Claims about Berry's two-armed bandit."""

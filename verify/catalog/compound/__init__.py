@@ -1,0 +1,1 @@
+"""Claims of Vardeman's thesis."""

@@ -1,0 +1,1 @@
+"""Claims of Chen, Feng and Zhang."""

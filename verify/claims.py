@@ -1,0 +1,139 @@
+"""A claim: a statement from a paper, the check that decides it, and the check's controls."""
+
+import inspect
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any, TypeAlias
+
+from numeric.errors import InputError
+from verify.outcomes import Finding, Record
+
+Overrides: TypeAlias = Mapping[str, Any]
+
+SEED = 1972
+DEFAULT_SECONDS = 120
+DEFAULT_FULL_SECONDS = 1500
+
+
+class Paper(Record):
+    key: str
+    title: str
+    citation: str = ""
+
+    def at(self, where: str) -> "Place":
+        return Place(paper=self, where=where)
+
+
+class Place(Record):
+    paper: Paper
+    where: str
+
+
+OWN_CLAIMS = Paper(key="own", title="Your claims")
+
+
+class Fault(StrEnum):
+    """From most to least serious."""
+
+    FALSE_STATEMENT = "false statement"
+    MISSING_HYPOTHESIS = "missing hypothesis"
+    PROOF_GAP = "gap in a proof"
+    SLIP = "slip of the pen"
+
+
+class Erratum(Record):
+    """Records that a claim is known to fail as printed. It never sets the status."""
+
+    fault: Fault
+    correction: str
+    consequence: str
+
+
+class Statement(Record):
+    """All that a claim says about itself. Its status and evidence come from its check."""
+
+    id: str
+    place: Place
+    text: str
+    formula: str = ""
+    given: tuple[str, ...] = ()
+    uses: tuple[str, ...] = ()
+    erratum: Erratum | None = None
+    note: str = ""
+    tags: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Claim:
+    statement: Statement
+    check: Callable[..., Finding]
+    controls: Mapping[str, Overrides]
+    full: Overrides
+    seconds: float | None
+
+    @property
+    def id(self) -> str:
+        return self.statement.id
+
+    def time_limit(self, *, full: bool) -> float:
+        return self.seconds or (DEFAULT_FULL_SECONDS if full else DEFAULT_SECONDS)
+
+
+def claim(
+    id: str,
+    place: Place | str = "",
+    *,
+    formula: str = "",
+    given: Iterable[str] = (),
+    uses: Iterable[Claim | str] = (),
+    controls: Mapping[str, Overrides] | Sequence[Overrides] = (),
+    full: Overrides | None = None,
+    erratum: Erratum | None = None,
+    note: str = "",
+    tags: Iterable[str] = (),
+    seconds: float | None = None,
+) -> Callable[[Callable[..., Finding]], Claim]:
+    """Turn a check into a claim. The check's docstring is the statement, in plain text.
+
+    Args:
+        id: A stable, readable name such as "berry.theorem-4".
+        place: Where the paper says it.
+        formula: LaTeX, for checks that hand no formula to a prover.
+        given: The hypotheses, in words.
+        uses: The claims that this one rests on.
+        controls: Keyword arguments that each plant a falsehood which the check must reject,
+            as a list or by name.
+        full: Keyword arguments for the larger range of `verify --full`.
+        erratum: For a statement that is known to be false as printed.
+        note: A remark for the reader.
+        tags: Short labels, such as "vacuous" or "reconstructed".
+        seconds: The time limit for the check and its controls together.
+    """
+    if not re.fullmatch(r"[A-Za-z0-9][\w.-]*", id):
+        raise InputError(f"the claim id {id!r} may hold only letters, digits, '.', '-' and '_'")
+    if not isinstance(controls, Mapping):
+        controls = {", ".join(f"{k} = {v}" for k, v in c.items()): c for c in controls}
+    named_controls = dict(controls)
+
+    def declare(check: Callable[..., Finding]) -> Claim:
+        for overrides in (*named_controls.values(), full or {}):
+            try:
+                inspect.signature(check).bind(**overrides)
+            except TypeError as error:
+                raise InputError(f"the check of {id} does not fit its arguments: {error}") from None
+        statement = Statement(
+            id=id,
+            place=OWN_CLAIMS.at(place) if isinstance(place, str) else place,
+            text=" ".join((check.__doc__ or "").split()),
+            formula=formula,
+            given=tuple(given),
+            uses=tuple(used if isinstance(used, str) else used.id for used in uses),
+            erratum=erratum,
+            note=note,
+            tags=tuple(tags),
+        )
+        return Claim(statement, check, named_controls, full or {}, seconds)
+
+    return declare

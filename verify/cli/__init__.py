@@ -1,0 +1,46 @@
+"""The `banditproof` command. A command imports its libraries only once it runs."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from numeric.errors import InputError
+from verify.cli import audit, bandit, check, delta, prove, regret, report, sweep
+
+app = typer.Typer(
+    help="Check bandit theory claim by claim, and explore Berry's conjecture.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for module in (audit, report, delta, sweep, prove, check, bandit, regret):
+    app.add_typer(module.app)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"banditproof {version('banditproof')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    pass
+
+
+def main(arguments: list[str] | None = None) -> None:
+    try:
+        app(arguments, prog_name="banditproof")
+    except (InputError, OSError) as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,1 @@
+"""Writers that turn a stored audit into something to read."""
