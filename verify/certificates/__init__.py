@@ -1,0 +1,1 @@
+"""Stored results, and the code that checks them again without the engine."""
