@@ -1,5 +1,7 @@
 """Priors x^r (1-x)^r' dμ(x), and the probabilities that they give to runs of outcomes."""
 
+import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from numbers import Rational
@@ -9,6 +11,7 @@ from numeric.errors import InputError
 from numeric.rationals import Exact, fraction_text, rational
 
 MAX_ATOMS = 1000
+MAX_WEIGHT_BITS = 200_000
 
 
 @dataclass(frozen=True)
@@ -140,14 +143,35 @@ class Prior:
         shifted = self.successes + rational(successes), self.failures + rational(failures)
         return Prior(*shifted, self.measure)
 
-    def weights(self) -> list[tuple[Fraction, Fraction]]:
-        """Each atom of a rational prior with its probability."""
-        if not self.is_rational:
-            raise InputError(f"the prior {self} on atoms has fractional exponents: use digits")
-        r, s = int(self.successes), int(self.failures)
-        masses = [(x, weight * x**r * (1 - x) ** s) for x, weight in self.support]
+    @property
+    def weight_bits(self) -> int:
+        """A bound on the length of the common denominator of `weights`."""
+        exponent = math.ceil(abs(self.successes) + abs(self.failures))
+        interior = {x for x, _ in self.support} - {0, 1}
+        powers = sum(exponent * x.denominator.bit_length() for x in interior)
+        return powers + sum(weight.denominator.bit_length() for _, weight in self.support)
+
+    def weights(self, number: Callable[[Fraction], Any] = Fraction) -> list[tuple[Fraction, Any]]:
+        """Each atom with its probability, in the arithmetic that `number` converts to."""
+        if number is Fraction:
+            self.require_exact()
+
+        def power(base: Fraction, exponent: Fraction) -> Any:
+            return number(base) ** number(exponent) if exponent else 1
+
+        r, s = self.successes, self.failures
+        masses = [(x, number(w) * power(x, r) * power(1 - x, s)) for x, w in self.support]
         total = sum(mass for _, mass in masses)
         return [(x, mass / total) for x, mass in masses]
+
+    @property
+    def has_exact_weights(self) -> bool:
+        return self.is_rational and self.weight_bits <= MAX_WEIGHT_BITS
+
+    def require_exact(self) -> None:
+        if not self.has_exact_weights:
+            kind = "too large for exact arithmetic" if self.is_rational else "fractional"
+            raise InputError(f"the exponents {self} on atoms are {kind}: ask for digits instead")
 
     @property
     def mean(self) -> Fraction:
