@@ -1,0 +1,92 @@
+"""Numbers a + b√r with rational a, b and r, so that comparisons with √n/σ in them are exact."""
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import TypeAlias
+
+from flint import arb
+
+from numeric.strategic.enclosures import ball, refine
+
+Operand: TypeAlias = "Surd | Fraction | int"
+
+
+@dataclass(frozen=True)
+class Surd:
+    """a + b√r. Start from `Surd.root`; numbers that meet in one expression must share their r.
+
+    >>> x = Surd.root(Fraction(2))
+    >>> (x * x - 2).sign, (x - Fraction(99, 70)).sign, float((x + 1) / (x - 1))
+    (0, -1, 5.82842712474619)
+    """
+
+    a: Fraction
+    b: Fraction = Fraction(0)
+    r: int = 0
+
+    @classmethod
+    def root(cls, square: Fraction) -> "Surd":
+        r = square.numerator * square.denominator
+        if math.isqrt(r) ** 2 == r:
+            return cls(Fraction(math.isqrt(r), square.denominator))
+        return cls(Fraction(0), Fraction(1, square.denominator), r)
+
+    def _meet(self, other: Operand) -> tuple[Fraction, Fraction, int]:
+        if not isinstance(other, Surd):
+            return Fraction(other), Fraction(0), self.r
+        if self.r and other.r and self.r != other.r:
+            raise ValueError(f"√{self.r} and √{other.r} cannot be mixed")
+        return other.a, other.b, self.r or other.r
+
+    def __add__(self, other: Operand) -> "Surd":
+        a, b, r = self._meet(other)
+        return Surd(self.a + a, self.b + b, r)
+
+    def __sub__(self, other: Operand) -> "Surd":
+        return self + -other
+
+    def __neg__(self) -> "Surd":
+        return Surd(-self.a, -self.b, self.r)
+
+    def __abs__(self) -> "Surd":
+        return -self if self.sign < 0 else self
+
+    def __mul__(self, other: Operand) -> "Surd":
+        a, b, r = self._meet(other)
+        return Surd(self.a * a + self.b * b * r, self.a * b + self.b * a, r)
+
+    def __truediv__(self, other: Operand) -> "Surd":
+        a, b, r = self._meet(other)
+        norm = a * a - b * b * r
+        return self * Surd(a / norm, -b / norm, r)
+
+    @property
+    def sign(self) -> int:
+        # x|x| increases with x, so it keeps the order of a and −b√r.
+        difference = self.a * abs(self.a) + self.b * abs(self.b) * self.r
+        return (difference > 0) - (difference < 0)
+
+    def ball(self) -> arb:
+        return ball(self.a) + ball(self.b) * arb(self.r).sqrt()
+
+    def __float__(self) -> float:
+        return float(refine(self.ball, 64))
+
+
+def floors(start: Surd, step: Surd, counts: range) -> list[int]:
+    """⌊start + k·step⌋ for each k of `counts`, in integer arithmetic.
+
+    >>> floors(Surd(Fraction(0)), Surd.root(Fraction(2)), range(-2, 4))
+    [-3, -2, 0, 1, 2, 4]
+    """
+    parts = start.a, step.a, start.b, step.b
+    scale = math.lcm(*(part.denominator for part in parts))
+    a, a_step, b, b_step = (int(part * scale) for part in parts)
+    r = start.r or step.r
+
+    def whole_part(multiple: int) -> int:
+        root = math.isqrt(multiple * multiple * r)
+        return root if multiple >= 0 else -root - 1  # √r is irrational
+
+    return [(a + k * a_step + whole_part(b + k * b_step)) // scale for k in counts]
