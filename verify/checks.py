@@ -3,6 +3,8 @@
 import math
 import statistics
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager
+from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 from verify.claims import SEED
@@ -73,7 +75,8 @@ def for_examples(
             raise FoundError
 
     try:
-        search()
+        with _without_harvested_constants():
+            search()
     except FoundError:
         del answers[:-1]  # hypothesis ends by replaying the smallest failure
     recorded = iter([answer for _, answer in answers])
@@ -83,6 +86,16 @@ def for_examples(
         scope=f"a sample (seed {SEED}) of {scope}",
         method="property search by hypothesis",
     )
+
+
+def _without_harvested_constants() -> AbstractContextManager[object]:
+    """Hypothesis also draws the literals of whichever modules are loaded, despite its seed."""
+    from unittest.mock import patch
+
+    from hypothesis.internal.conjecture import providers
+    from hypothesis.internal.constants_ast import Constants
+
+    return patch.multiple(providers, _get_local_constants=Constants, CONSTANTS_CACHE={})
 
 
 def agree(
@@ -96,6 +109,8 @@ def agree(
     relative: bool = False,
 ) -> Outcome:
     """Two numerical routes give the same value on every case, within `tolerance`."""
+    if not 0 <= tolerance < math.inf:
+        raise ValueError(f"a tolerance must be finite and not negative, not {tolerance}")
 
     def close(**case: Any) -> Answer:
         one, other = first(**case), second(**case)
@@ -156,6 +171,8 @@ def converges(
 def _read(answer: object) -> tuple[bool | None, Mapping[str, object]]:
     """Only a real boolean counts: a number or a non-empty list would be a pass by accident."""
     truth, values = answer if isinstance(answer, tuple) else (answer, {})
+    if not isinstance(values, Mapping):
+        raise TypeError(f"a predicate's truth may be paired only with a dict, not with {values!r}")
     if truth is None:
         return None, values
     if type(truth).__name__ not in ("bool", "BooleanTrue", "BooleanFalse"):
@@ -164,8 +181,15 @@ def _read(answer: object) -> tuple[bool | None, Mapping[str, object]]:
 
 
 def _has_float(value: object) -> bool:
+    """Whether a float of Python, numpy, sympy, mpmath or gmpy2 is in it."""
+    if isinstance(value, int | str | Fraction):
+        return False
     if isinstance(value, Mapping):
         return any(map(_has_float, value.values()))
-    if isinstance(value, list | tuple):
+    if isinstance(value, list | tuple | set | frozenset):
         return any(map(_has_float, value))
-    return isinstance(value, float) or hasattr(value, "_mpf_")
+    if getattr(getattr(value, "dtype", None), "kind", "") in ("f", "c"):
+        return True
+    if hasattr(value, "free_symbols") and hasattr(value, "atoms"):
+        return any(atom.is_Float for atom in value.atoms())
+    return isinstance(value, float | complex) or type(value).__name__ in ("mpf", "mpc", "mpfr")

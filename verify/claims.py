@@ -1,11 +1,15 @@
 """A claim: a statement from a paper, the check that decides it, and the check's controls."""
 
 import inspect
+import math
 import re
+import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any, TypeAlias
+from typing import Annotated, Any, TypeAlias
+
+from pydantic import StringConstraints
 
 from numeric.errors import InputError
 from verify.outcomes import Finding, Record
@@ -15,6 +19,7 @@ Overrides: TypeAlias = Mapping[str, Any]
 SEED = 1972
 DEFAULT_SECONDS = 120
 DEFAULT_FULL_SECONDS = 1500
+_ID = r"^[A-Za-z0-9][\w.-]*$"
 
 
 class Paper(Record):
@@ -54,7 +59,7 @@ class Erratum(Record):
 class Statement(Record):
     """All that a claim says about itself. Its status and evidence come from its check."""
 
-    id: str
+    id: Annotated[str, StringConstraints(pattern=_ID)]
     place: Place
     text: str
     formula: str = ""
@@ -64,6 +69,11 @@ class Statement(Record):
     note: str = ""
     tags: tuple[str, ...] = ()
 
+    @property
+    def needs(self) -> tuple[str, ...]:
+        """The ids that a run of this claim must also check."""
+        return (*self.uses, *([self.erratum.correction] if self.erratum else []))
+
 
 @dataclass(frozen=True)
 class Claim:
@@ -72,6 +82,7 @@ class Claim:
     controls: Mapping[str, Overrides]
     full: Overrides
     seconds: float | None
+    module: str = ""
 
     @property
     def id(self) -> str:
@@ -79,6 +90,10 @@ class Claim:
 
     def time_limit(self, *, full: bool) -> float:
         return self.seconds or (DEFAULT_FULL_SECONDS if full else DEFAULT_SECONDS)
+
+
+# Every claim made in this process, so that none in a user's file can drop out of a run unseen.
+DECLARED: list[Claim] = []
 
 
 def claim(
@@ -111,11 +126,16 @@ def claim(
         tags: Short labels, such as "vacuous" or "reconstructed".
         seconds: The time limit for the check and its controls together.
     """
-    if not re.fullmatch(r"[A-Za-z0-9][\w.-]*", id):
+    if not isinstance(id, str):
+        raise InputError('a claim needs an id: write @claim("paper.lemma-1")')
+    if not re.fullmatch(_ID, id):
         raise InputError(f"the claim id {id!r} may hold only letters, digits, '.', '-' and '_'")
-    if not isinstance(controls, Mapping):
-        controls = {", ".join(f"{k} = {v}" for k, v in c.items()): c for c in controls}
-    named_controls = dict(controls)
+    if id.lower().endswith(".py"):
+        raise InputError(f"the claim id {id!r} would be taken for a file")
+    if seconds is not None and not 0 < seconds < math.inf:
+        raise InputError(f"the time limit of {id} must be positive and finite, not {seconds}")
+    named_controls = _named(controls)
+    module = sys._getframe(1).f_globals.get("__name__", "")
 
     def declare(check: Callable[..., Finding]) -> Claim:
         for overrides in (*named_controls.values(), full or {}):
@@ -128,12 +148,31 @@ def claim(
             place=OWN_CLAIMS.at(place) if isinstance(place, str) else place,
             text=" ".join((check.__doc__ or "").split()),
             formula=formula,
-            given=tuple(given),
-            uses=tuple(used if isinstance(used, str) else used.id for used in uses),
+            given=_several(given),
+            uses=tuple(used if isinstance(used, str) else used.id for used in _several(uses)),
             erratum=erratum,
             note=note,
-            tags=tuple(tags),
+            tags=_several(tags),
         )
-        return Claim(statement, check, named_controls, full or {}, seconds)
+        DECLARED.append(Claim(statement, check, named_controls, full or {}, seconds, module))
+        return DECLARED[-1]
 
     return declare
+
+
+def _several(items: Iterable[Any] | Claim) -> tuple[Any, ...]:
+    return (items,) if isinstance(items, str | Claim) else tuple(items)
+
+
+def _named(controls: Mapping[str, Overrides] | Sequence[Overrides]) -> dict[str, Overrides]:
+    """Name a list of controls after their arguments. Two that read alike must both still run."""
+    every = controls.values() if isinstance(controls, Mapping) else controls
+    if not all(isinstance(overrides, Mapping) for overrides in every):
+        raise InputError('a control is a dict of arguments: write controls=[{"sign": -1}]')
+    if isinstance(controls, Mapping):
+        return dict(controls)
+    named: dict[str, Overrides] = {}
+    for number, overrides in enumerate(controls, 1):
+        name = ", ".join(f"{k} = {getattr(v, '__name__', v)}" for k, v in overrides.items())
+        named[f"{name} ({number})" if name in named else name] = overrides
+    return named

@@ -6,7 +6,15 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from verify.claims import Claim, Overrides
-from verify.outcomes import Outcome, Status, as_outcome, distinct, weakest
+from verify.outcomes import (
+    Outcome,
+    Status,
+    as_outcome,
+    describe_error,
+    distinct,
+    equations,
+    weakest,
+)
 from verify.results import Control, Result
 
 
@@ -19,6 +27,7 @@ def judge(claim: Claim, *, full: bool = False) -> Result:
         controls = [_run_control(claim, name) for name in claim.controls]
     if missed := [control for control in controls if control.status is not Status.FAIL]:
         reason = f"the control '{missed[0].name}' was not rejected: it gave {missed[0].status}"
+        reason += f" ({missed[0].detail})" if missed[0].detail else ""
         outcome = outcome.adding(status=Status.ERROR, evidence=None, reason=reason)
     return Result(
         **dict(claim.statement),
@@ -31,21 +40,23 @@ def judge(claim: Claim, *, full: bool = False) -> Result:
 
 def rest_on(result: Result, settled: Mapping[str, Result]) -> Result:
     """A claim is no better than what it rests on, in status or in evidence."""
-    if result.status not in (Status.PASS, Status.FAIL):
+    if result.status in (Status.UNDECIDED, Status.ERROR):
         return result
+    uses = [settled[id] for id in result.uses]
     trusts = list(result.trusts)
-    levels = [result.evidence]
-    for used in (settled[id] for id in result.uses):
-        if used.status is Status.UNCHECKED:
-            trusts.append(f"{used.id} (unchecked)")
-        elif used.status is Status.PASS:
-            trusts += used.trusts
-            levels.append(used.evidence)
-        else:
+    for used in uses:
+        if used.status not in (Status.PASS, Status.UNCHECKED):
             reason = f"it rests on {used.id}, which is {used.status}"
-            changes = {"status": Status.UNDECIDED, "evidence": None, "reason": reason}
-            return result.model_copy(update=changes)
-    return result.model_copy(update={"trusts": distinct(trusts), "evidence": weakest(levels)})
+            return result.adding(status=Status.UNDECIDED, evidence=None, reason=reason)
+        trusts += [f"{used.id} (unchecked)"] * (used.status is Status.UNCHECKED) + [*used.trusts]
+    result = result.adding(trusts=distinct(trusts))
+
+    level = weakest(each.evidence for each in (result, *uses))
+    if result.evidence in (None, level):
+        return result
+    limits = ", ".join(used.id for used in uses if used.evidence is level)
+    scope = f"{result.scope or 'the witness'}, only as far as {limits} was checked"
+    return result.adding(evidence=level, scope=scope)
 
 
 def _run(claim: Claim, overrides: Overrides) -> Outcome:
@@ -57,7 +68,7 @@ def _run(claim: Claim, overrides: Overrides) -> Outcome:
 
 def _run_control(claim: Claim, name: str) -> Control:
     outcome = _run(claim, claim.controls[name])
-    witness = ", ".join(f"{key} = {value}" for key, value in (outcome.witness or {}).items())
+    witness = ", ".join(equations(outcome.witness))
     return Control(name=name, status=outcome.status, detail=witness or outcome.reason)
 
 
@@ -66,4 +77,4 @@ def describe_crash(error: BaseException, check: object) -> str:
     source = getattr(getattr(check, "__code__", None), "co_filename", "")
     lines = [f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == source]
     where = f"{Path(source).name}, line {lines[-1]}: " if lines else ""
-    return f"{where}{type(error).__name__}: {error}"
+    return f"{where}{describe_error(error)}"

@@ -1,13 +1,20 @@
 """What a check returns: a status, the evidence for it, and what a reader needs to judge it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence, Set
 from enum import StrEnum
 from fractions import Fraction
 from itertools import chain
-from numbers import Integral
+from numbers import Integral, Real
 from typing import Any, Literal, NoReturn, Self, TypeAlias, TypeVar
 
-from pydantic import BaseModel, ConfigDict, JsonValue, field_validator, model_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    JsonValue,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
 
 from numeric.rationals import fraction_text
 
@@ -41,6 +48,15 @@ class Record(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
 
+def describe_error(error: BaseException) -> str:
+    """One line. Pydantic's own message runs to several, and ends in a link."""
+    if isinstance(error, ValidationError):
+        first = min(error.errors(), key=lambda e: e["loc"] not in (("format",), ("version",)))
+        message = first["msg"].removeprefix("Value error, ")
+        return f"{'.'.join(map(str, first['loc']))}: {message}" if first["loc"] else message
+    return " ".join(f"{type(error).__name__}: {error}".split())
+
+
 class Series(Record):
     label: str
     x: tuple[str, ...]
@@ -59,6 +75,15 @@ class Series(Record):
         xs, ys = (tuple(f"{float(value):.7g}" for value in axis) for axis in (x, y))
         return cls(label=label, x=xs, y=ys, style=style)
 
+    @property
+    def points(self) -> list[tuple[float, float]]:
+        return [(float(x), float(y)) for x, y in zip(self.x, self.y, strict=True)]
+
+    @model_validator(mode="after")
+    def _can_be_drawn(self) -> Self:
+        _ = self.points
+        return self
+
 
 class Plot(Record):
     """The data of a picture, stored so that a report can draw it without recomputing."""
@@ -72,18 +97,46 @@ class Plot(Record):
 
 
 def storable(value: object) -> JsonValue:
-    """Counts stay integers; every real number becomes a string."""
+    """Counts stay integers; every real number becomes a string.
+
+    So does an integer that other programs' JSON readers would round.
+
+    >>> storable({"n": 3, "x": Fraction(1, 3), "big": 2**64, "set": {2, 1}})
+    {'n': 3, 'x': '1/3', 'big': '18446744073709551616', 'set': [1, 2]}
+    """
     if value is None or isinstance(value, bool | str):
         return value
     if isinstance(value, Integral):
-        return int(value)
+        whole = int(value)
+        return whole if abs(whole) <= 2**53 else fraction_text(Fraction(whole))
     if isinstance(value, Fraction):
         return fraction_text(value)
+    if hasattr(value, "dtype") and hasattr(value, "tolist") and not isinstance(value, Real):
+        return storable(value.tolist())
+    if isinstance(value, Set):
+        return sorted(map(storable, value), key=str)
     if isinstance(value, Mapping):
         return {str(key): storable(item) for key, item in value.items()}
     if isinstance(value, Sequence):
         return [storable(item) for item in value]
     return str(value)
+
+
+def equations(values: Mapping[str, JsonValue] | None) -> list[str]:
+    """A witness or a set of figures, a line for each name.
+
+    >>> equations({"x": ["1/2", 3], "error": {"n = 1": "0.5", "n = 2": "0.2"}})
+    ['x = [1/2, 3]', 'error = (n = 1: 0.5; n = 2: 0.2)']
+    """
+
+    def text(value: JsonValue) -> str:
+        if isinstance(value, list):
+            return f"[{', '.join(map(text, value))}]"
+        if isinstance(value, dict):
+            return f"({'; '.join(f'{key}: {text(item)}' for key, item in value.items())})"
+        return str(value)
+
+    return [f"{name} = {text(value)}" for name, value in (values or {}).items()]
 
 
 class Outcome(Record):
@@ -120,9 +173,9 @@ class Outcome(Record):
     def __bool__(self) -> NoReturn:
         raise TypeError("an outcome has five values: compare its status")
 
-    def adding(self, **fields: Any) -> "Outcome":
+    def adding(self, **fields: Any) -> Self:
         """A copy with `figures`, `plots`, `steps` or any other field replaced."""
-        return Outcome(**(dict(self) | fields))
+        return type(self)(**(dict(self) | fields))
 
 
 def holds(evidence: Evidence, *, method: str, scope: str, **details: Any) -> Outcome:
@@ -154,21 +207,30 @@ Finding: TypeAlias = Any
 
 def as_outcome(finding: Finding) -> Outcome:
     """Reduce whatever a check returned or yielded to one outcome."""
-    from symbolic.verdicts import Proved, Refuted, Unsettled, Verdict
-
     if isinstance(finding, Outcome):
         return finding
-    if isinstance(finding, Verdict):
-        match finding:
-            case Proved():
-                return holds(Evidence.PROOF, **vars(finding))
-            case Refuted():
-                return fails(Evidence.CERTIFIED, **vars(finding))
-            case Unsettled():
-                return undecided(**vars(finding))
-    if isinstance(finding, Iterable) and not isinstance(finding, str):
+    if isinstance(finding, Generator):
+        return _all_of(_yielded_and_returned(finding))
+    if isinstance(finding, Iterable) and not isinstance(finding, str | Mapping):
         return _all_of(finding)
+
+    from symbolic.verdicts import Proved, Refuted, Unsettled
+
+    match finding:
+        case Proved():
+            return holds(Evidence.PROOF, **vars(finding))
+        case Refuted():
+            return fails(Evidence.CERTIFIED, **vars(finding))
+        case Unsettled():
+            return undecided(**vars(finding))
     raise TypeError(f"a check must return a prover's verdict or an Outcome, not {finding!r}")
+
+
+def _yielded_and_returned(check: Generator[Finding, None, Finding]) -> Iterator[Finding]:
+    """A loop would drop the failure in `yield one; return fails(...)`."""
+    last = yield from check
+    if last is not None:
+        yield last
 
 
 def cross_checked(finding: Finding, *guards: Finding) -> Outcome:

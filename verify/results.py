@@ -1,13 +1,16 @@
 """The stored result of a run: one verdict for each claim."""
 
+from collections import Counter
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import ValidationError
+from pydantic import StringConstraints, ValidationError, model_validator
 
 from numeric.errors import InputError
 from verify.claims import Statement
-from verify.outcomes import Outcome, Record, Status
+from verify.outcomes import Outcome, Record, Status, describe_error
+
+Seconds = Annotated[str, StringConstraints(pattern=r"^[0-9]+(\.[0-9]+)?$")]
 
 
 class Control(Record):
@@ -23,7 +26,7 @@ class Result(Statement, Outcome):
 
     controls: int = 0
     control_results: tuple[Control, ...] = ()
-    seconds: str = "0"
+    seconds: Seconds = "0"
 
     @property
     def uncontrolled(self) -> bool:
@@ -34,6 +37,11 @@ class Result(Statement, Outcome):
         if self.erratum:
             return self.status is Status.FAIL and not strict
         return self.status in (Status.PASS, Status.UNCHECKED)
+
+    def _repr_html_(self) -> str:
+        from verify.reports.html import notebook_html
+
+        return notebook_html([self])
 
 
 class Audit(Record):
@@ -46,19 +54,44 @@ class Audit(Record):
     seed: int
     precision: dict[str, str]
     versions: dict[str, str]
-    seconds: str
+    seconds: Seconds
     claims: tuple[Result, ...]
+
+    @model_validator(mode="after")
+    def _is_whole(self) -> Self:
+        counts = Counter(result.id for result in self.claims)
+        if not counts:
+            raise ValueError("it holds no claim")
+        for result in self.claims:
+            if counts[result.id] > 1:
+                raise ValueError(f"two claims have the id {result.id}")
+            if missing := [id for id in result.needs if id not in counts]:
+                raise ValueError(f"{result.id} refers to {missing[0]}, which is missing")
+        return self
+
+    def __getitem__(self, id: str) -> Result:
+        for result in self.claims:
+            if result.id == id:
+                return result
+        raise KeyError(id)
 
     def succeeded(self, *, strict: bool = False) -> bool:
         return all(result.is_expected(strict=strict) for result in self.claims)
 
+    def _repr_html_(self) -> str:
+        from verify.reports.html import notebook_html
+
+        return notebook_html(self.claims)
+
 
 def read_audit(path: Path | str) -> Audit:
+    """Read an audit that `verify` wrote, refusing anything else."""
     try:
-        return Audit.model_validate_json(Path(path).read_text(encoding="utf-8-sig"))
+        audit = Audit.model_validate_json(Path(path).read_text(encoding="utf-8-sig"), strict=True)
     except UnicodeDecodeError:
         raise InputError(f"{path} is not UTF-8 text") from None
     except ValidationError as error:
-        first = error.errors()[0]
-        where = ".".join(map(str, first["loc"])) or "the file"
-        raise InputError(f"{path} is not an audit report: {where}: {first['msg']}") from None
+        raise InputError(f"{path} is not an audit report: {describe_error(error)}") from None
+    if not {"format", "version"} <= audit.model_fields_set:
+        raise InputError(f"{path} is not an audit report: it lacks its format or version")
+    return audit

@@ -5,53 +5,57 @@ import fnmatch
 import graphlib
 import re
 import runpy
+import sys
 import traceback
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from types import ModuleType
 
 from numeric.errors import InputError
 from verify.catalog import PAPERS, built_in_claims, claims_in
-from verify.claims import Claim
+from verify.claims import DECLARED, Claim, Statement
+from verify.outcomes import describe_error
 
 
-def select(targets: Sequence[str] = ()) -> dict[str, Claim]:
+def select(targets: Sequence[str | Claim] = ()) -> dict[str, Claim]:
     """The claims that the targets name, with what they rest on and their corrections.
 
-    A target is an id, a glob or a Python file; none means the whole catalog. With a file, ids and
-    globs choose among its claims and the built-in ones.
+    A target is an id, a glob, a Python file or a claim; none means the whole catalog. A file gives
+    all its claims, unless an id or glob picks some of them.
     """
-    files = [target for target in targets if is_file_target(target)]
-    patterns = [target for target in targets if not is_file_target(target)]
-    own = _by_id(claim for file in files for claim in _claims_of_file(Path(file)))
-    if not targets:
-        patterns = ["*"]
-
-    wanted = [*patterns, *(id for claim in own.values() for id in _needs(claim))]
-    papers = [p for p in PAPERS if any(_may_name(p.key, id) for id in wanted if id not in own)]
-    known = _by_id([*own.values(), *built_in_claims(papers)])
-
-    pending = [id for pattern in patterns for id in _matching(pattern, known)] or list(own)
-    chosen: set[str] = set()
-    while pending:
-        id = pending.pop()
-        chosen.add(id)
-        for needed in set(_needs(known[id])) - chosen:
-            if needed not in known:
-                raise InputError(f"{id} refers to {needed}, and there is no such claim")
-            pending.append(needed)
-    claims = {id: claim for id, claim in known.items() if id in chosen}
-    dependency_order(claims)
-    return claims
+    texts = [target for target in targets if isinstance(target, str)]
+    patterns = [text for text in texts if not is_file_target(text)] if targets else ["*"]
+    files = dict.fromkeys(Path(text) for text in texts if is_file_target(text))
+    own = _by_id(
+        *(target for target in targets if isinstance(target, Claim)),
+        *(claim for file in files for claim in _claims_of_file(file)),
+    )
+    wanted = [*patterns, *(id for claim in own.values() for id in claim.statement.needs)]
+    likely = [p for p in PAPERS if any(_may_name(p.key, id) for id in wanted if id not in own)]
+    try:
+        return _choose(patterns, own, _by_id(*own.values(), *built_in_claims(likely)))
+    except InputError:
+        # What is missing may be in another paper, or resemble an id there.
+        return _choose(patterns, own, _by_id(*own.values(), *built_in_claims()))
 
 
 def is_file_target(target: str) -> bool:
     return target.lower().endswith(".py")
 
 
-def dependency_order(claims: dict[str, Claim]) -> list[str]:
+def matching(pattern: str, ids: Iterable[str]) -> list[str]:
+    """The ids that an id, a glob or a paper's key names.
+
+    >>> matching("berry", ["berry.lemma-1", "berryman.lemma-1"])
+    ['berry.lemma-1']
+    """
+    ids = list(ids)
+    return fnmatch.filter(ids, pattern) or fnmatch.filter(ids, f"{pattern}.*")
+
+
+def dependency_order(claims: Mapping[str, Claim | Statement]) -> list[str]:
     """Ids, each after all that it rests on."""
-    graph = {id: claim.statement.uses for id, claim in claims.items()}
+    graph = {id: (c.statement if isinstance(c, Claim) else c).uses for id, c in claims.items()}
     try:
         return list(graphlib.TopologicalSorter(graph).static_order())
     except graphlib.CycleError as error:
@@ -62,29 +66,51 @@ def run_file(path: Path) -> ModuleType:
     """Run a Python file that the user named, and report a failure by its line."""
     if not path.is_file():
         raise InputError(f"there is no file {path}")
+    # Its neighbours can be imported, as a script's can, but they shadow nothing.
+    if (folder := str(path.resolve().parent)) not in sys.path:
+        sys.path.append(folder)
     module = ModuleType(path.stem)
     try:
         vars(module).update(runpy.run_path(str(path)))
     except SyntaxError as error:
-        raise InputError(f"{error.filename}, line {error.lineno}: {error.msg}") from None
+        line = f", line {error.lineno}" if error.lineno else ""
+        raise InputError(f"{error.filename or path}{line}: {error.msg}") from None
     except (Exception, SystemExit) as error:
         frames = traceback.extract_tb(error.__traceback__)
         lines = [frame.lineno for frame in frames if frame.filename == str(path)]
         where = f"{path}, line {lines[-1]}" if lines else path
-        raise InputError(f"{where}: {type(error).__name__}: {error}") from None
+        cause = error if isinstance(error, InputError) else describe_error(error)
+        raise InputError(f"{where}: {cause}") from None
     return module
 
 
 def _claims_of_file(path: Path) -> list[Claim]:
-    claims = list(claims_in(run_file(path)))
-    if not claims:
+    """Also the claims that no name holds: those made in a loop, or whose name was used again."""
+    before = len(DECLARED)
+    named = list(claims_in(run_file(path)))
+    made = [claim for claim in DECLARED[before:] if not claim.module.startswith("verify.")]
+    if not (named or made):
         raise InputError(f"{path} defines no claim: decorate a function with @claim")
+    return made + named
+
+
+def _choose(
+    patterns: list[str], own: dict[str, Claim], known: dict[str, Claim]
+) -> dict[str, Claim]:
+    pending = [id for pattern in patterns for id in _named_by(pattern, known)]
+    if own.keys().isdisjoint(pending):
+        pending += own
+    chosen: set[str] = set()
+    while pending:
+        id = pending.pop()
+        chosen.add(id)
+        for needed in sorted(set(known[id].statement.needs) - chosen):
+            if needed not in known:
+                raise InputError(f"{id} refers to {needed}, and there is no such claim")
+            pending.append(needed)
+    claims = {id: claim for id, claim in known.items() if id in chosen}
+    dependency_order(claims)
     return claims
-
-
-def _needs(claim: Claim) -> tuple[str, ...]:
-    erratum = claim.statement.erratum
-    return (*claim.statement.uses, *([erratum.correction] if erratum else []))
 
 
 def _may_name(paper_key: str, pattern: str) -> bool:
@@ -93,15 +119,15 @@ def _may_name(paper_key: str, pattern: str) -> bool:
     return literal.startswith(f"{paper_key}.") or f"{paper_key}.".startswith(literal)
 
 
-def _matching(pattern: str, known: dict[str, Claim]) -> list[str]:
-    if ids := fnmatch.filter(known, pattern) or fnmatch.filter(known, f"{pattern}.*"):
+def _named_by(pattern: str, known: dict[str, Claim]) -> list[str]:
+    if ids := matching(pattern, known):
         return ids
-    near = difflib.get_close_matches(pattern, known, n=1)
+    near = matching(f"*.{pattern}", known) or difflib.get_close_matches(pattern, known, n=1)
     hint = f"did you mean {near[0]}?" if near else "`banditproof list` shows the ids"
     raise InputError(f"no claim matches {pattern!r}; {hint}")
 
 
-def _by_id(claims: Iterable[Claim]) -> dict[str, Claim]:
+def _by_id(*claims: Claim) -> dict[str, Claim]:
     found: dict[str, Claim] = {}
     for claim in claims:
         if found.setdefault(claim.id, claim) is not claim:
