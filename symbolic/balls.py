@@ -9,20 +9,22 @@ from typing import Any
 import sympy as sp
 from flint import arb, fmpq
 
-_FUNCTIONS: dict[Any, Callable[..., arb]] = {
+_NAMES = "exp log erf erfc gamma sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh"
+
+FUNCTIONS: dict[Any, Callable[..., arb]] = {
     sp.Add: lambda *terms: reduce(operator.add, terms),
-    sp.Mul: lambda *factors: math.prod(factors, start=arb(1)),
+    sp.Mul: lambda *factors: reduce(operator.mul, factors),
+    sp.Pow: operator.pow,
     sp.Abs: abs,
     sp.Max: lambda *values: reduce(arb.max, values),
     sp.Min: lambda *values: reduce(arb.min, values),
-    **{
-        getattr(sp, name): getattr(arb, name)
-        for name in ("exp", "log", "erf", "erfc", "gamma", "atan")
-    },
-    **{
-        getattr(sp, name): getattr(arb, name)
-        for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh")
-    },
+    **{getattr(sp, name): getattr(arb, name) for name in _NAMES.split()},
+}
+_CONSTANTS: dict[Any, Callable[[], arb]] = {
+    sp.pi: arb.pi,
+    sp.E: arb.const_e,
+    sp.EulerGamma: arb.const_euler,
+    **dict.fromkeys((sp.nan, sp.zoo, sp.oo, -sp.oo, sp.I), lambda: arb(math.nan)),
 }
 
 
@@ -32,25 +34,14 @@ def enclose(expression: sp.Expr, values: Mapping[sp.Symbol, arb] | None = None) 
     >>> enclose(sp.erf(1) + sp.erfc(1)).contains(1)
     True
     """
-    if values and expression in values:
-        return values[expression]
-    if expression.is_Rational:
-        return arb(fmpq(expression.p, expression.q))
-    if expression is sp.pi:
-        return arb.pi()
-    if expression is sp.E:
-        return arb.const_e()
-    if expression in (sp.nan, sp.zoo, sp.oo, -sp.oo, sp.I):
-        return arb("nan")
-    if expression.is_Pow and expression.exp.is_Integer:
-        # arb's own power is nan on a ball that contains zero.
-        power = math.prod([enclose(expression.base, values)] * abs(expression.exp), start=arb(1))
-        return power if expression.exp > 0 else 1 / power
-    if expression.is_Pow:
-        return enclose(expression.base, values) ** enclose(expression.exp, values)
-    if expression.func not in _FUNCTIONS:
-        raise NotImplementedError(f"no ball arithmetic for {expression.func.__name__}")
-    return _FUNCTIONS[expression.func](*(enclose(part, values) for part in expression.args))
+    known = dict(values or {})
+
+    def ball(part: sp.Expr) -> arb:
+        if part not in known:
+            known[part] = _apply(part, [ball(inner) for inner in _arguments(part)])
+        return known[part]
+
+    return ball(expression)
 
 
 def ball_sign(ball: arb) -> int | None:
@@ -64,3 +55,24 @@ def ball_sign(ball: arb) -> int | None:
     if ball < 0:
         return -1
     return 0 if ball.is_zero() else None
+
+
+def _arguments(part: sp.Expr) -> tuple[sp.Expr, ...]:
+    if part.func in FUNCTIONS or part.is_Rational or part in _CONSTANTS:
+        return tuple(part.args)
+    raise NotImplementedError(f"no ball arithmetic for {part.func.__name__}")
+
+
+def _apply(part: sp.Expr, arguments: list[arb]) -> arb:
+    if part.is_Rational:
+        return arb(fmpq(part.p, part.q))
+    if not arguments:
+        return _CONSTANTS[part]()
+    # Otherwise a bounded function such as sin could hide an undefined argument.
+    if not all(argument.is_finite() for argument in arguments):
+        return arb(math.nan)
+    if part.is_Pow and part.exp.is_Integer and part.exp.p > 0 and arguments[0].contains(0):
+        # arb's own power is nan on a ball that contains zero.
+        reach = arguments[0].abs_upper() ** part.exp.p
+        return reach.union(-reach if part.exp.p % 2 else arb(0))
+    return FUNCTIONS[part.func](*arguments)

@@ -2,9 +2,10 @@
 
 import random
 from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 
 import sympy as sp
-from flint import ctx
+from flint import arb, ctx
 from sympy.core.function import AppliedUndef
 
 from symbolic.balls import ball_sign, enclose
@@ -17,7 +18,6 @@ from symbolic.verdicts import (
     require_exact,
 )
 
-_SAMPLES = 3
 _ATTEMPTS = 3000
 _BITS = 256
 
@@ -36,37 +36,56 @@ def prove_equal(left: sp.Expr, right: sp.Expr, given: Iterable[sp.Basic] = ()) -
     'Refuted'
     """
     left, right = sp.sympify(left, strict=True), sp.sympify(right, strict=True)
-    conditions = tuple(given)
+    conditions = tuple(sp.sympify(condition, strict=True) for condition in given)
     require_exact(left, right, *conditions)
     formulas = (conditional_latex(sp.Eq(left, right, evaluate=False), conditions),)
     left, right = left.doit(), right.doit()
+    difference, comparisons = left - right, _compare(left, right, conditions)
+    method = "sympy reduces the difference to zero"
 
+    # The bolder the reduction, the more points must agree first.
     agreements = 0
-    examples = _example_functions(sp.Tuple(left, right))
-    sides = [side.subs(examples).doit() if examples else side for side in (left, right)]
-    for point in _admissible_points(sides, conditions):
+    for samples, reductions in _STAGES:
+        try:
+            for witness in islice(comparisons, samples):
+                if witness:
+                    return Refuted(method="ball arithmetic", formulas=formulas, witness=witness)
+                agreements += 1
+        except NotImplementedError as error:
+            return Unsettled(method="ball arithmetic", formulas=formulas, reason=str(error))
+        if not agreements:
+            reason = "found no point that meets the hypotheses and where both sides are defined"
+            return Unsettled(method=method, formulas=formulas, reason=reason)
+        if any(reduction(difference) == 0 for reduction in reductions):
+            return Proved(method=method, formulas=formulas, trusts=("sympy",))
+    reason = "sympy could not reduce the difference to zero, and no witness was found"
+    return Unsettled(method=method, formulas=formulas, reason=reason)
+
+
+def _compare(
+    left: sp.Expr, right: sp.Expr, conditions: tuple[sp.Basic, ...]
+) -> Iterator[dict[str, object] | None]:
+    """For each admissible point where both sides are defined: a witness, or None if they agree."""
+    examples = _example_functions(sp.Tuple(left, right, *conditions))
+    if examples:
+        left, right = (side.subs(examples).doit() for side in (left, right))
+        conditions = tuple(condition.subs(examples).doit() for condition in conditions)
+    for point in _admissible_points(sp.Tuple(left, right, *conditions).free_symbols, conditions):
         with ctx.workprec(_BITS):
-            try:
-                balls = [enclose(side.xreplace(point)) for side in sides]
-            except NotImplementedError as error:
-                return Unsettled(method="ball arithmetic", formulas=formulas, reason=str(error))
+            balls = [_enclose_at(side, point) for side in (left, right)]
             gap = balls[0] - balls[1]
         if ball_sign(gap):
             witness = {str(name): value for name, value in (point | examples).items()}
-            witness |= {"left side": balls[0].str(15), "right side": balls[1].str(15)}
-            return Refuted(method="ball arithmetic", formulas=formulas, witness=witness)
-        agreements += gap.is_finite()
-        if agreements == _SAMPLES:
-            break
+            yield witness | {"left side": balls[0].str(15), "right side": balls[1].str(15)}
+        elif gap.is_finite():
+            yield None
 
-    method = "sympy reduces the difference to zero"
-    if not agreements:
-        reason = "found no point that meets the hypotheses and where both sides are defined"
-    elif any(reduction(left - right) == 0 for reduction in _REDUCTIONS):
-        return Proved(method=method, formulas=formulas, trusts=("sympy",))
-    else:
-        reason = "sympy could not reduce the difference to zero, and no witness was found"
-    return Unsettled(method=method, formulas=formulas, reason=reason)
+
+def _enclose_at(side: sp.Expr, point: dict[sp.Symbol, sp.Rational]) -> arb:
+    try:
+        return enclose(side, {symbol: enclose(value) for symbol, value in point.items()})
+    except NotImplementedError:  # sympy may still know the term at exact arguments
+        return enclose(side.xreplace(point))
 
 
 def _merge_exponentials(difference: sp.Expr) -> sp.Expr:
@@ -78,12 +97,14 @@ def _numerator(difference: sp.Expr) -> sp.Expr:
     return sp.expand(sp.together(difference).as_numer_denom()[0])
 
 
-# Cheapest first. Each returns zero only if the difference is zero.
-_REDUCTIONS: tuple[Callable[[sp.Expr], sp.Expr], ...] = (
-    _numerator,
-    _merge_exponentials,
-    lambda difference: _merge_exponentials(_numerator(difference)),
-    sp.simplify,
+def _numerator_with_merged_exponentials(difference: sp.Expr) -> sp.Expr:
+    return _merge_exponentials(_numerator(difference))
+
+
+# Points to compare, then reductions to try. Each returns zero only if the difference is zero.
+_STAGES: tuple[tuple[int, tuple[Callable[[sp.Expr], sp.Expr], ...]], ...] = (
+    (3, (_numerator, _merge_exponentials, _numerator_with_merged_exponentials)),
+    (40, (sp.simplify,)),
 )
 
 
@@ -94,19 +115,24 @@ def _example_functions(expression: sp.Basic) -> dict[sp.Basic, sp.Lambda]:
     for index, function in enumerate(sorted(arities, key=str)):
         arguments = sp.symbols(f"t:{arities[function]}", real=True)
         slope = sum(argument / (index + k + 2) for k, argument in enumerate(arguments))
-        examples[function] = sp.Lambda(arguments, sp.exp(slope) + slope**2)
+        example = sp.exp(slope) + slope**2
+        # With no example that meets its assumptions, the function stays and nothing is settled.
+        for candidate in (example, -example):
+            if sp.check_assumptions(candidate, function(*arguments)):
+                examples[function] = sp.Lambda(arguments, candidate)
+                break
     return examples
 
 
 def _admissible_points(
-    sides: list[sp.Expr], conditions: tuple[sp.Basic, ...]
+    symbols: set[sp.Symbol], conditions: tuple[sp.Basic, ...]
 ) -> Iterator[dict[sp.Symbol, sp.Rational]]:
-    symbols = sorted(sp.Tuple(*sides, *conditions).free_symbols, key=str)
+    ordered = sorted(symbols, key=sp.default_sort_key)
     generator = random.Random(0)
-    for attempt in range(_ATTEMPTS):
-        point = {symbol: _draw(symbol, generator, attempt) for symbol in symbols}
-        if all(sp.check_assumptions(value, symbol) for symbol, value in point.items()) and all(
-            _holds_at(condition, point) for condition in conditions
+    for attempt in range(_ATTEMPTS if symbols else 1):
+        point = {symbol: _draw(symbol, generator, attempt) for symbol in ordered}
+        if all(_holds_at(condition, point) for condition in conditions) and all(
+            _fits(value, symbol) for symbol, value in point.items()
         ):
             yield point
 
@@ -114,9 +140,15 @@ def _admissible_points(
 def _draw(symbol: sp.Symbol, generator: random.Random, attempt: int) -> sp.Rational:
     denominator = 1 if symbol.is_integer else generator.choice((7, 11, 13))
     size = sp.Rational(generator.randint(1, generator.choice((6, 30))), denominator)
+    if attempt > 2 and generator.random() < 1 / 5:  # zero, and beyond the usual small values
+        size = generator.choice((sp.S.Zero, size if symbol.is_integer else 50 * size))
     # The first two attempts try each sign, so that three samples never share one by chance.
     sign = (1, -1)[attempt] if attempt < 2 else generator.choice((1, -1))
     return size * (1 if symbol.is_nonnegative else -1 if symbol.is_nonpositive else sign)
+
+
+def _fits(value: sp.Rational, symbol: sp.Symbol) -> bool:
+    return all(getattr(value, f"is_{fact}") is truth for fact, truth in symbol.assumptions0.items())
 
 
 def _holds_at(condition: sp.Basic, point: dict[sp.Symbol, sp.Rational]) -> bool:
