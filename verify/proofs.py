@@ -1,0 +1,122 @@
+"""From a lemma of the proof kit to a claim, whose dependencies and controls come from the proof."""
+
+import random
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import islice
+from typing import Any
+
+import sympy as sp
+
+from symbolic.proofs import Fact, Lemma, omissions, prove, prove_without
+from symbolic.proofs.checking import Omission, claims_cited, own_facts
+from symbolic.proofs.terms import evaluate, ranges
+from verify.checks import for_all
+from verify.claims import SEED, Claim, Place, claim
+from verify.outcomes import Finding, Outcome, Status, as_outcome, cross_checked, undecided
+
+Guard = Callable[[Fact], Finding]
+
+_DRAWS_PER_CASE = 400
+
+
+def proof_claim(
+    lemma: Lemma,
+    text: str,
+    place: Place | str = "",
+    *,
+    guard: Guard | None = None,
+    cross_check: Callable[[], Finding] | None = None,
+    **details: Any,
+) -> Claim:
+    """The claim, with the lemma's id, that `text` states and the lemma's proof establishes.
+
+    A gap in the proof leaves the claim UNDECIDED, since the statement may still be true.
+
+    Args:
+        guard: Tests a fact on concrete cases, as a `Model` does. It gets the lemma and each
+            assumption and unnamed lemma of its proof. A counterexample makes the claim an ERROR
+            if the proof went through. If not, a counterexample to the lemma makes it a FAIL.
+        cross_check: Any other independent check that must agree.
+        details: `given`, `note`, `tags`, `seconds` and `full={"guard": ...}`, as for `claim`.
+    """
+    if not lemma.id:
+        raise ValueError(f"the lemma {lemma.name} needs an id to become a claim")
+
+    def check(without: Omission | None = None, guard: Guard | None = guard) -> Finding:
+        if without:
+            return prove_without(without)
+        outcome = as_outcome(prove(lemma))
+        if outcome.status is not Status.PASS:
+            tested = as_outcome(guard(lemma)) if guard else outcome
+            return tested if tested.status is Status.FAIL else outcome
+        guards = [*map(guard, own_facts(lemma))] if guard else []
+        guards += [cross_check()] if cross_check else []
+        return cross_checked(outcome, *guards) if guards else outcome
+
+    check.__doc__ = text
+    controls = {name: {"without": omission} for name, omission in omissions(lemma).items()}
+    return claim(lemma.id, place, uses=claims_cited(lemma), controls=controls, **details)(check)
+
+
+class UndefinedError(Exception):
+    """Raised by the meaning of an unknown function at a point where it has none."""
+
+
+@dataclass(frozen=True)
+class Model:
+    """What the unknown functions stand for. As a guard, it tests a fact on `cases` seeded cases.
+
+    `draw` gives a value to every variable. Points that miss the fact's hypotheses do not count.
+    """
+
+    meaning: Mapping[Any, Callable[..., Any]]
+    draw: Callable[[random.Random, list[sp.Symbol]], Mapping[sp.Symbol, Any]]
+    scope: str
+    cases: int = 50
+
+    def __call__(self, fact: Fact) -> Outcome:
+        generator = random.Random(SEED)
+        draws = (self.draw(generator, fact.variables) for _ in range(self.cases * _DRAWS_PER_CASE))
+        tested = list(islice(_truths(fact, self.meaning, draws), self.cases))
+        if len(tested) < self.cases and all(truth for _, truth in tested):
+            return undecided(f"only {len(tested)} cases met the hypotheses of {fact.name}")
+        return _outcome(fact, tested, f"{self.cases} seeded cases of each fact, with {self.scope}")
+
+
+def holds_at(
+    fact: Fact,
+    meaning: Mapping[Any, Callable[..., Any]],
+    points: Iterable[Mapping[Any, Any]],
+    *,
+    scope: str,
+) -> Outcome:
+    """Evaluate a fact exactly, with a Python function in place of each unknown one.
+
+    Each point gives a value to every variable. Those that miss the hypotheses are not counted.
+    """
+    return _outcome(fact, list(_truths(fact, meaning, points)), scope)
+
+
+def _outcome(fact: Fact, tested: list[tuple[dict[str, Any], bool]], scope: str) -> Outcome:
+    truths = (truth for _, truth in tested)
+    cases = ({"fact": fact.name, **case} for case, _ in tested)
+    return for_all(cases, lambda **_: next(truths), scope=scope, method="exact evaluation")
+
+
+def _truths(
+    fact: Fact, meaning: Mapping[Any, Any], points: Iterable[Mapping[Any, Any]]
+) -> Iterator[tuple[dict[str, Any], bool]]:
+    variables = fact.variables
+    # A stand-in without assumptions keeps sympy from settling these at once.
+    plain = {variable: sp.Dummy() for variable in variables}
+    in_range = [meets(plain[variable]) for variable in variables for meets in ranges(variable)]
+    for point in points:
+        values = {v: Fraction(x) if isinstance(x := point[v], int) else x for v in variables}
+        known = {**meaning, **values, **{plain[v]: x for v, x in values.items()}}
+        try:
+            if all(evaluate(condition, known) for condition in (*in_range, *fact.given)):
+                yield {str(v): x for v, x in values.items()}, evaluate(fact.conclusion, known)
+        except UndefinedError:
+            continue
