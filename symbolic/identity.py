@@ -1,14 +1,12 @@
 """Identities, proved by reducing a difference to zero and refuted by a rigorous evaluation."""
 
-import random
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 import sympy as sp
-from flint import arb, ctx
-from sympy.core.function import AppliedUndef
 
-from symbolic.balls import ball_sign, enclose
+from symbolic.branches import Conditions, branches, implied, requirements
+from symbolic.sampling import Comparison, Sampler, solved_symbols
 from symbolic.verdicts import (
     Proved,
     Refuted,
@@ -18,141 +16,113 @@ from symbolic.verdicts import (
     require_exact,
 )
 
-_ATTEMPTS = 3000
-_BITS = 256
+_METHOD = "sympy reduces the difference to zero"
+# The bolder the reduction, the more points must agree first.
+_FIRST_SAMPLES, _FURTHER_SAMPLES = 3, 40
+_MOST_BRANCHES = 256
+
+
+class _DifferError(Exception):
+    """Carries a point where the sides differ."""
+
+
+class _OpenError(Exception):
+    """Says why there is neither a proof nor a witness."""
 
 
 def prove_equal(left: sp.Expr, right: sp.Expr, given: Iterable[sp.Basic] = ()) -> Verdict:
-    """Prove left = right wherever both are defined and the inequalities `given` hold.
+    """Prove left = right for all real values that meet the symbols' assumptions and `given`.
 
-    The reduction sees the symbols' own assumptions (positive, real). `given` confines the search
-    for a witness, which also guards sympy: nothing is proved unless the two sides agree in ball
-    arithmetic at admissible points.
+    Absolute values, maxima and Piecewise are split into cases. Nothing is proved unless the sides
+    also agree in ball arithmetic at admissible points, nor if a side is found to be undefined at
+    one. Where definedness can be settled neither way, the verdict's scope says so.
 
     >>> x = sp.Symbol("x", real=True)
-    >>> type(prove_equal(sp.cosh(x) ** 2 - sp.sinh(x) ** 2, 1)).__name__
-    'Proved'
     >>> type(prove_equal(sp.sqrt(x**2), x)).__name__
     'Refuted'
+    >>> type(prove_equal(sp.sqrt(x**2), x, given=[x > 0])).__name__
+    'Proved'
+    >>> prove_equal((x**2 - 1) / (x - 1), x + 1).reason
+    'a side is undefined at x = 1, which the hypotheses allow'
     """
     left, right = sp.sympify(left, strict=True), sp.sympify(right, strict=True)
     conditions = tuple(sp.sympify(condition, strict=True) for condition in given)
     require_exact(left, right, *conditions)
     formulas = (conditional_latex(sp.Eq(left, right, evaluate=False), conditions),)
     left, right = left.doit(), right.doit()
-    difference, comparisons = left - right, _compare(left, right, conditions)
-    method = "sympy reduces the difference to zero"
-
-    # The bolder the reduction, the more points must agree first.
-    agreements = 0
-    for samples, reductions in _STAGES:
-        try:
-            for witness in islice(comparisons, samples):
-                if witness:
-                    return Refuted(method="ball arithmetic", formulas=formulas, witness=witness)
-                agreements += 1
-        except NotImplementedError as error:
-            return Unsettled(method="ball arithmetic", formulas=formulas, reason=str(error))
-        if not agreements:
-            reason = "found no point that meets the hypotheses and where both sides are defined"
-            return Unsettled(method=method, formulas=formulas, reason=reason)
-        if any(reduction(difference) == 0 for reduction in reductions):
-            return Proved(method=method, formulas=formulas, trusts=("sympy",))
-    reason = "sympy could not reduce the difference to zero, and no witness was found"
-    return Unsettled(method=method, formulas=formulas, reason=reason)
-
-
-def _compare(
-    left: sp.Expr, right: sp.Expr, conditions: tuple[sp.Basic, ...]
-) -> Iterator[dict[str, object] | None]:
-    """For each admissible point where both sides are defined: a witness, or None if they agree."""
-    examples = _example_functions(sp.Tuple(left, right, *conditions))
-    if examples:
-        left, right = (side.subs(examples).doit() for side in (left, right))
-        conditions = tuple(condition.subs(examples).doit() for condition in conditions)
-    for point in _admissible_points(sp.Tuple(left, right, *conditions).free_symbols, conditions):
-        with ctx.workprec(_BITS):
-            balls = [_enclose_at(side, point) for side in (left, right)]
-            gap = balls[0] - balls[1]
-        if ball_sign(gap):
-            witness = {str(name): value for name, value in (point | examples).items()}
-            yield witness | {"left side": balls[0].str(15), "right side": balls[1].str(15)}
-        elif gap.is_finite():
-            yield None
-
-
-def _enclose_at(side: sp.Expr, point: dict[sp.Symbol, sp.Rational]) -> arb:
+    needs = list(requirements(sp.Tuple(left, right)))
     try:
-        return enclose(side, {symbol: enclose(value) for symbol, value in point.items()})
-    except NotImplementedError:  # sympy may still know the term at exact arguments
-        return enclose(side.xreplace(point))
+        used_z3 = _reduce(left - right, conditions, Sampler(left, right, conditions))
+        # A Piecewise may keep a term away from the points where it is undefined.
+        guarded = sp.Tuple(left, right).has(sp.Piecewise)
+        met = [need is not None and _is_met(need, conditions, guarded) for need in needs]
+    except _DifferError as error:
+        return Refuted(method="ball arithmetic", formulas=formulas, witness=error.args[0])
+    except (_OpenError, NotImplementedError) as error:
+        return Unsettled(method=_METHOD, formulas=formulas, reason=str(error))
+    return Proved(
+        method=_METHOD,
+        formulas=formulas,
+        scope="all parameters" + ("" if all(met) else " for which both sides are defined"),
+        trusts=("sympy", "z3") if used_z3 or any(met) else ("sympy",),
+    )
+
+
+def _reduce(difference: sp.Expr, given: Conditions, sampler: Sampler) -> bool:
+    """Show that every branch of the difference is zero, and say whether z3 had a part in it."""
+    samples = sampler.comparisons()
+    if not _agreements(islice(samples, _FIRST_SAMPLES)):
+        model = implied(sp.false, given)
+        if not (isinstance(model, Refuted) and _agreements(sampler.comparisons_at(model.witness))):
+            raise _OpenError(
+                "found no point that meets the hypotheses and where both sides are defined"
+            )
+    solved, used_z3 = solved_symbols(given), False
+    for count, (branch, region) in enumerate(branches(difference, given)):
+        if count == _MOST_BRANCHES:
+            raise _OpenError(f"the sides have over {_MOST_BRANCHES} branches")
+        used_z3 |= region != given
+        branch = branch.subs(solved)
+        if any(form == 0 for form in _normal_forms(branch)):
+            continue
+        _agreements(islice(samples, _FURTHER_SAMPLES))
+        if sp.simplify(branch) == 0:
+            continue
+        vanishes = sp.false if branch.is_number else sp.Eq(branch, 0, evaluate=False)
+        verdict, used_z3 = implied(vanishes, region), True
+        if isinstance(verdict, Refuted):
+            _agreements(sampler.comparisons_at(verdict.witness))
+        if not isinstance(verdict, Proved):
+            raise _OpenError("the difference did not reduce to zero, and no witness was found")
+    return used_z3
+
+
+def _agreements(comparisons: Iterable[Comparison]) -> int:
+    count = 0
+    for witness in comparisons:
+        if witness:
+            raise _DifferError(witness)
+        count += 1
+    return count
+
+
+def _is_met(need: sp.Basic, given: Conditions, guarded: bool) -> bool:
+    verdict = implied(need, given)
+    if isinstance(verdict, Refuted) and not guarded:
+        point = ", ".join(f"{name} = {value}" for name, value in verdict.witness.items())
+        raise _OpenError(f"a side is undefined at {point}, which the hypotheses allow")
+    return isinstance(verdict, Proved)
+
+
+def _normal_forms(difference: sp.Expr) -> Iterator[sp.Expr]:
+    """From cheap to dear. Each is zero only if the difference is."""
+    yield difference
+    if transcendental := difference.has(sp.exp, sp.erf, sp.erfc):
+        yield _merge_exponentials(difference)
+    numerator = sp.expand(sp.together(difference).as_numer_denom()[0])
+    yield _merge_exponentials(numerator) if transcendental else numerator
 
 
 def _merge_exponentials(difference: sp.Expr) -> sp.Expr:
     merged = sp.powsimp(sp.expand(difference.rewrite(sp.erf)), combine="exp")
     return sp.expand(merged.replace(sp.exp, lambda power: sp.exp(sp.expand(power))))
-
-
-def _numerator(difference: sp.Expr) -> sp.Expr:
-    return sp.expand(sp.together(difference).as_numer_denom()[0])
-
-
-def _numerator_with_merged_exponentials(difference: sp.Expr) -> sp.Expr:
-    return _merge_exponentials(_numerator(difference))
-
-
-# Points to compare, then reductions to try. Each returns zero only if the difference is zero.
-_STAGES: tuple[tuple[int, tuple[Callable[[sp.Expr], sp.Expr], ...]], ...] = (
-    (3, (_numerator, _merge_exponentials, _numerator_with_merged_exponentials)),
-    (40, (sp.simplify,)),
-)
-
-
-def _example_functions(expression: sp.Basic) -> dict[sp.Basic, sp.Lambda]:
-    """A concrete smooth function for each undefined one, so that a witness is a real example."""
-    arities = {call.func: len(call.args) for call in expression.atoms(AppliedUndef)}
-    examples = {}
-    for index, function in enumerate(sorted(arities, key=str)):
-        arguments = sp.symbols(f"t:{arities[function]}", real=True)
-        slope = sum(argument / (index + k + 2) for k, argument in enumerate(arguments))
-        example = sp.exp(slope) + slope**2
-        # With no example that meets its assumptions, the function stays and nothing is settled.
-        for candidate in (example, -example):
-            if sp.check_assumptions(candidate, function(*arguments)):
-                examples[function] = sp.Lambda(arguments, candidate)
-                break
-    return examples
-
-
-def _admissible_points(
-    symbols: set[sp.Symbol], conditions: tuple[sp.Basic, ...]
-) -> Iterator[dict[sp.Symbol, sp.Rational]]:
-    ordered = sorted(symbols, key=sp.default_sort_key)
-    generator = random.Random(0)
-    for attempt in range(_ATTEMPTS if symbols else 1):
-        point = {symbol: _draw(symbol, generator, attempt) for symbol in ordered}
-        if all(_holds_at(condition, point) for condition in conditions) and all(
-            _fits(value, symbol) for symbol, value in point.items()
-        ):
-            yield point
-
-
-def _draw(symbol: sp.Symbol, generator: random.Random, attempt: int) -> sp.Rational:
-    denominator = 1 if symbol.is_integer else generator.choice((7, 11, 13))
-    size = sp.Rational(generator.randint(1, generator.choice((6, 30))), denominator)
-    if attempt > 2 and generator.random() < 1 / 5:  # zero, and beyond the usual small values
-        size = generator.choice((sp.S.Zero, size if symbol.is_integer else 50 * size))
-    # The first two attempts try each sign, so that three samples never share one by chance.
-    sign = (1, -1)[attempt] if attempt < 2 else generator.choice((1, -1))
-    return size * (1 if symbol.is_nonnegative else -1 if symbol.is_nonpositive else sign)
-
-
-def _fits(value: sp.Rational, symbol: sp.Symbol) -> bool:
-    return all(getattr(value, f"is_{fact}") is truth for fact, truth in symbol.assumptions0.items())
-
-
-def _holds_at(condition: sp.Basic, point: dict[sp.Symbol, sp.Rational]) -> bool:
-    try:
-        return condition.xreplace(point) is sp.true
-    except TypeError:  # sympy refuses to order complex numbers and nan
-        return False

@@ -4,6 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sympy import Rational, erf, erfc, exp, log, sqrt
 
+from symbolic.branches import branches
 from symbolic.identity import prove_equal
 from symbolic.verdicts import Proved, Refuted, Unsettled
 
@@ -13,7 +14,11 @@ n, k = sp.symbols("n k", integer=True, nonnegative=True)
 f = sp.Function("f")
 
 TRUE = [
-    ((x**2 - y**2) / (x - y), x + y),
+    ((x**4 - 1) / (x**2 + 1), x**2 - 1),
+    (sp.Max(x, y) + sp.Min(x, y), x + y),
+    (x * sp.sign(x) * exp(y), abs(x) * exp(y)),
+    (exp(abs(x)) + exp(-abs(x)), 2 * sp.cosh(x)),
+    (abs(abs(x) - abs(y)), sp.Min(abs(x - y), abs(x + y))),
     (exp((x + y) ** 2 / p) * exp(-((x - y) ** 2) / p), exp(4 * x * y / p)),
     (erfc(x - y) + erfc(y - x), 2),
     (erf(x / sqrt(p)).diff(x), 2 * exp(-(x**2) / p) / sqrt(sp.pi * p)),
@@ -36,7 +41,12 @@ def test_an_identity_is_proved_and_a_near_miss_refuted(left, right):
     ("left", "right"),
     [
         (sqrt(x**2), x),
-        (abs(x - 3), 3 - x),
+        (abs(x - 10**9), 10**9 - x),
+        (sp.Piecewise((1, sp.Eq(x, Rational(355, 113))), (0, True)), 0),
+        (sp.sign(x - Rational(355, 113)) ** 2, 1),
+        (sp.Max(0, Rational(1, 10**30) - (x - 5) ** 2), 0),
+        (sp.asin(sp.sin(x)), x),
+        (sp.Piecewise((5, sp.Eq(x, 99)), (sp.Max(1 / (x - 99) ** 2, 0) * (x - 99) ** 2, True)), 1),
         (sp.atan(sp.tan(x / 5)), x / 5),
         (sp.Max(x, -20), x),
         (sp.sign(n), 1),
@@ -52,9 +62,9 @@ def test_an_identity_that_holds_only_in_part_is_refuted(left, right):
 @pytest.mark.parametrize(
     ("left", "right"),
     [
-        (abs(x - 10**9), 10**9 - x),
         (exp(x) + Rational(1, 10**200), exp(x)),
-        (sp.Piecewise((1, sp.Eq(x, Rational(355, 113))), (0, True)), 0),
+        (sp.Piecewise((x, x < 10**9)), x),
+        (sp.Piecewise((sp.oo, x > 10**9), (x, True)), x),
         (sp.sin(1001 * sp.pi * x), 0),
         (1 / (x - x), 1 / (y - y)),
         (sp.oo, sp.oo),
@@ -78,6 +88,58 @@ def test_a_witness_meets_the_hypotheses_and_replays():
     witness = prove_equal(x * y, x + y, given=[x > 1, y < -1]).witness
     assert witness["x"] > 1 > -1 > witness["y"]
     assert witness["x"] * witness["y"] != witness["x"] + witness["y"]
+
+
+@pytest.mark.parametrize(
+    ("left", "right", "hypotheses"),
+    [
+        (abs(x), x, [x >= 0]),
+        (abs(x - y) * exp(x), (y - x) * exp(x), [x < 10**6, y > 10**6]),
+        (sp.floor(x), 1000, [x > 1000, x < 1000 + Rational(1, 10**6)]),
+        (exp(2 * y), exp(x + p), [sp.Eq(y, (x + p) / 2)]),
+        (x**4 - y**4, x**2 - y**2, [sp.Eq(x**2 + y**2, 1)]),
+        ((x**2 - y**2) / (x - y), x + y, [sp.Ne(x, y)]),
+        (log(2 * x), log(2) + log(x), [x > 0]),
+    ],
+    ids=str,
+)
+def test_a_hypothesis_is_used_and_needed(left, right, hypotheses):
+    assert prove_equal(left, right, hypotheses).scope == "all parameters"
+    assert not isinstance(prove_equal(left, right), Proved)
+
+
+@pytest.mark.parametrize(
+    ("left", "right"),
+    [
+        ((x**2 - 1) / (x - 1), x + 1),
+        (1 / (x - 10**9) + y, y + 1 / (x - 10**9)),
+        (sp.sin(2 * x) / x, 2 * sp.sin(x) * sp.cos(x) / x),
+        (sqrt(x) * (sqrt(x) + 1), x + sqrt(x)),
+        (log(2 * x), log(2) + log(x)),
+        ((n + 1) / n, 1 + 1 / n),
+    ],
+    ids=str,
+)
+def test_a_singularity_within_the_hypotheses_is_named(left, right):
+    assert "undefined at" in prove_equal(left, right).reason
+
+
+@pytest.mark.parametrize(
+    ("left", "right"),
+    [(log(x**2), 2 * log(x)), (sqrt(x * y), sqrt(x) * sqrt(y)), ((x**3) ** Rational(1, 3), x)],
+    ids=str,
+)
+def test_no_branch_cut_is_crossed(left, right):
+    assert not isinstance(prove_equal(left, right), Proved)
+
+
+def test_a_pole_that_cannot_be_located_limits_the_scope():
+    assert "both sides are defined" in prove_equal(sp.tan(x) * sp.cos(x), sp.sin(x)).scope
+
+
+def test_a_kink_under_an_integral_is_not_split():
+    whole = sp.Integral(abs(x) * f(x), (x, -1, 1)) + abs(x)
+    assert [branch for branch, _ in branches(whole, ())] == [whole]
 
 
 def test_no_witness_comes_from_outside_the_hypotheses():

@@ -1,0 +1,120 @@
+"""Exact points at which to compare the two sides of an identity in ball arithmetic."""
+
+import random
+from collections.abc import Iterator, Mapping
+from typing import TypeAlias
+
+import sympy as sp
+from flint import arb, ctx
+from sympy.core.function import AppliedUndef
+
+from symbolic.balls import ball_sign, enclose
+
+Point: TypeAlias = dict[sp.Symbol, sp.Expr]
+# The inputs and values where the sides differ. It is empty where they agree.
+Comparison: TypeAlias = dict[str, object]
+
+_ATTEMPTS = 1000
+_BITS = 256
+
+
+class Sampler:
+    """Compares two sides at points that meet the conditions and the symbols' assumptions."""
+
+    def __init__(self, left: sp.Expr, right: sp.Expr, conditions: tuple[sp.Basic, ...]) -> None:
+        parts = sp.Tuple(left, right, *conditions)
+        self.symbols = sorted(parts.free_symbols, key=sp.default_sort_key)
+        self.examples = _example_functions(parts)
+        if self.examples:
+            parts = parts.subs(self.examples).doit()
+        self.sides, self.conditions = parts[:2], parts[2:]
+        self.solved = solved_symbols(self.conditions)
+
+    def comparisons(self) -> Iterator[Comparison]:
+        """One for each seeded random point that is admissible."""
+        generator = random.Random(0)
+        free = [symbol for symbol in self.symbols if symbol not in self.solved]
+        for attempt in range(_ATTEMPTS if free else 1):
+            yield from self._compare({symbol: _draw(symbol, generator, attempt) for symbol in free})
+
+    def comparisons_at(self, named: Mapping[str, object]) -> Iterator[Comparison]:
+        """One for a solver's model, if it is admissible."""
+        return self._compare({x: sp.sympify(named.get(str(x), 1)) for x in self.symbols})
+
+    def _compare(self, point: Point) -> Iterator[Comparison]:
+        point |= {symbol: value.xreplace(point) for symbol, value in self.solved.items()}
+        if not all(_fits(value, symbol) for symbol, value in point.items()):
+            return
+        if not all(_holds_at(condition, point) for condition in self.conditions):
+            return
+        with ctx.workprec(_BITS):
+            left, right = (_enclose_at(side, point) for side in self.sides)
+            gap = left - right
+        if ball_sign(gap):
+            inputs = {str(name): value for name, value in (point | self.examples).items()}
+            yield inputs | {"left side": left.str(15), "right side": right.str(15)}
+        elif gap.is_finite():
+            yield {}
+
+
+def solved_symbols(conditions: tuple[sp.Basic, ...]) -> Point:
+    """The symbols that equations among the conditions give in terms of the others.
+
+    >>> x, y = sp.symbols("x y")
+    >>> solved_symbols((sp.Eq(x + 2 * y, 1), y > 0))
+    {x: 1 - 2*y}
+    """
+    solved: Point = {}
+    for equation in (condition for condition in conditions if isinstance(condition, sp.Eq)):
+        gap = (equation.lhs - equation.rhs).xreplace(solved)
+        for symbol in sorted(gap.free_symbols, key=lambda x: (x != equation.lhs, str(x))):
+            rest, term = gap.as_independent(symbol, as_Add=True)
+            if (slope := term / symbol).is_Rational and slope != 0:
+                value = {symbol: -rest / slope}
+                solved = {x: known.xreplace(value) for x, known in solved.items()} | value
+                break
+    return solved
+
+
+def _enclose_at(side: sp.Expr, point: Point) -> arb:
+    try:
+        return enclose(side, {symbol: enclose(value) for symbol, value in point.items()})
+    except NotImplementedError:  # sympy may still know the term at exact arguments
+        return enclose(sp.sympify(side.xreplace(point)))
+
+
+def _example_functions(expression: sp.Basic) -> dict[sp.Basic, sp.Lambda]:
+    """A concrete smooth function for each undefined one, so that a witness is a real example."""
+    arities = {call.func: len(call.args) for call in expression.atoms(AppliedUndef)}
+    examples = {}
+    for index, function in enumerate(sorted(arities, key=str)):
+        arguments = sp.symbols(f"t:{arities[function]}", real=True)
+        slope = sum(argument / (index + k + 2) for k, argument in enumerate(arguments))
+        example = sp.exp(slope) + slope**2
+        # With no example that meets its assumptions, the function stays and nothing is settled.
+        for candidate in (example, -example):
+            if sp.check_assumptions(candidate, function(*arguments)):
+                examples[function] = sp.Lambda(arguments, candidate)
+                break
+    return examples
+
+
+def _draw(symbol: sp.Symbol, generator: random.Random, attempt: int) -> sp.Rational:
+    denominator = 1 if symbol.is_integer else generator.choice((7, 11, 13))
+    size = sp.Rational(generator.randint(1, generator.choice((6, 30))), denominator)
+    if attempt > 2 and generator.random() < 1 / 5:  # zero, and beyond the usual small values
+        size = generator.choice((sp.S.Zero, size if symbol.is_integer else 50 * size))
+    # The first two attempts try each sign, so that three samples never share one by chance.
+    sign = (1, -1)[attempt] if attempt < 2 else generator.choice((1, -1))
+    return size * (1 if symbol.is_nonnegative else -1 if symbol.is_nonpositive else sign)
+
+
+def _fits(value: sp.Expr, symbol: sp.Symbol) -> bool:
+    return all(getattr(value, f"is_{fact}") is truth for fact, truth in symbol.assumptions0.items())
+
+
+def _holds_at(condition: sp.Basic, point: Point) -> bool:
+    try:
+        return condition.xreplace(point) is sp.true
+    except TypeError:  # sympy refuses to order complex numbers and nan
+        return False
