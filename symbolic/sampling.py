@@ -80,7 +80,10 @@ def _enclose_at(side: sp.Expr, point: Point) -> arb:
     try:
         return enclose(side, {symbol: enclose(value) for symbol, value in point.items()})
     except NotImplementedError:  # sympy may still know the term at exact arguments
-        return enclose(sp.sympify(side.xreplace(point)))
+        try:
+            return enclose(side.xreplace(point))
+        except (TypeError, ValueError):  # it refuses to order complex numbers and nan
+            return enclose(sp.nan)
 
 
 def _example_functions(expression: sp.Basic) -> dict[sp.Basic, sp.Lambda]:

@@ -46,7 +46,6 @@ def test_an_identity_is_proved_and_a_near_miss_refuted(left, right):
         (sp.sign(x - Rational(355, 113)) ** 2, 1),
         (sp.Max(0, Rational(1, 10**30) - (x - 5) ** 2), 0),
         (sp.asin(sp.sin(x)), x),
-        (sp.Piecewise((5, sp.Eq(x, 99)), (sp.Max(1 / (x - 99) ** 2, 0) * (x - 99) ** 2, True)), 1),
         (sp.atan(sp.tan(x / 5)), x / 5),
         (sp.Max(x, -20), x),
         (sp.sign(n), 1),
@@ -68,6 +67,7 @@ def test_an_identity_that_holds_only_in_part_is_refuted(left, right):
         (sp.sin(1001 * sp.pi * x), 0),
         (1 / (x - x), 1 / (y - y)),
         (sp.oo, sp.oo),
+        (sp.Piecewise((5, sp.Eq(x, 99)), (sp.Max(1 / (x - 99) ** 2, 0) * (x - 99) ** 2, True)), 1),
     ],
     ids=str,
 )
