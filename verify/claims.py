@@ -1,5 +1,6 @@
 """A claim: a statement from a paper, the check that decides it, and the check's controls."""
 
+import graphlib
 import inspect
 import math
 import re
@@ -75,6 +76,14 @@ class Statement(Record):
         return (*self.uses, *([self.erratum.correction] if self.erratum else []))
 
 
+def dependency_order(statements: Iterable[Statement]) -> list[str]:
+    """Ids, each after all that it rests on."""
+    try:
+        return list(graphlib.TopologicalSorter({s.id: s.uses for s in statements}).static_order())
+    except graphlib.CycleError as error:
+        raise InputError(f"claims rest on each other: {' -> '.join(error.args[1])}") from None
+
+
 @dataclass(frozen=True)
 class Claim:
     statement: Statement
@@ -134,6 +143,8 @@ def claim(
         raise InputError(f"the claim id {id!r} would be taken for a file")
     if seconds is not None and not 0 < seconds < math.inf:
         raise InputError(f"the time limit of {id} must be positive and finite, not {seconds}")
+    if erratum and erratum.correction == id:
+        raise InputError(f"{id} cannot be its own correction")
     named_controls = _named(controls)
     module = sys._getframe(1).f_globals.get("__name__", "")
 

@@ -7,7 +7,7 @@ from typing import Annotated, Literal, Self
 from pydantic import StringConstraints, ValidationError, model_validator
 
 from numeric.errors import InputError
-from verify.claims import Statement
+from verify.claims import Statement, dependency_order
 from verify.outcomes import Outcome, Record, Status, describe_error
 
 Seconds = Annotated[str, StringConstraints(pattern=r"^[0-9]+(\.[0-9]+)?$")]
@@ -45,12 +45,12 @@ class Result(Statement, Outcome):
 
 
 class Audit(Record):
-    """`files` are the users' claim files that the run read, as they were typed."""
+    """`targets` are the ids, globs and files that were asked for. None means the whole catalog."""
 
     format: Literal["banditproof-audit"] = "banditproof-audit"
     version: Literal[1] = 1
     full: bool
-    files: tuple[str, ...] = ()
+    targets: tuple[str, ...] = ()
     seed: int
     precision: dict[str, str]
     versions: dict[str, str]
@@ -67,6 +67,7 @@ class Audit(Record):
                 raise ValueError(f"two claims have the id {result.id}")
             if missing := [id for id in result.needs if id not in counts]:
                 raise ValueError(f"{result.id} refers to {missing[0]}, which is missing")
+        dependency_order(self.claims)
         return self
 
     def __getitem__(self, id: str) -> Result:
@@ -77,6 +78,11 @@ class Audit(Record):
 
     def succeeded(self, *, strict: bool = False) -> bool:
         return all(result.is_expected(strict=strict) for result in self.claims)
+
+    def __repr__(self) -> str:
+        from verify.reports.reading import summary
+
+        return f"<Audit of {summary(self.claims)}>"
 
     def _repr_html_(self) -> str:
         from verify.reports.html import notebook_html

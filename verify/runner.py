@@ -7,10 +7,10 @@ import signal
 import sys
 import threading
 import time
-from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from functools import cache
 from importlib.metadata import version
 from typing import NamedTuple
@@ -19,11 +19,11 @@ from pebble import ProcessExpired, ProcessPool
 
 from numeric.cores import core_count
 from numeric.errors import InputError, require_count
-from verify.claims import SEED, Claim, Statement
+from verify.claims import SEED, Claim, Statement, dependency_order
 from verify.judging import judge, rest_on
 from verify.outcomes import Status, describe_error
 from verify.results import Audit, Result
-from verify.selection import dependency_order, is_file_target, select
+from verify.selection import select
 
 _LIBRARIES = (
     *("banditproof", "sympy", "z3-solver", "mpmath", "gmpy2", "python-flint"),
@@ -34,12 +34,23 @@ _PRECISION = {
     "float": "IEEE 754 binary64",
     "multiple precision": "as each claim's method states",
 }
+# The order of sets, and with it sympy's and z3's choices, must be the same in every run. The
+# workers already fill the cores, so threads for linear algebra would only spin.
+_WORKER_ENVIRONMENT = {"PYTHONHASHSEED": str(SEED), "OPENBLAS_NUM_THREADS": "1"}
 
 
 class _Job(NamedTuple):
     statement: Statement
     time_limit: float
     slow: bool
+
+
+@dataclass
+class _Worker:
+    """A pool of one process, so that the runner can choose which claim goes where."""
+
+    pool: ProcessPool
+    papers: set[str] = field(default_factory=set)
 
 
 def audit(
@@ -59,12 +70,14 @@ def audit(
     targets = tuple(map(str, [targets] if isinstance(targets, str | os.PathLike) else targets))
     workers = core_count() if workers is None else require_count(workers, "workers", most=1024)
     results: dict[str, Result] = {}
-    with _worker_starter() as start_worker:
+    with _pool_starter() as start_pool:
         # A worker reads the claims, so that this process never waits for sympy to be imported.
-        first = start_worker()
-        jobs = _planned(first.schedule(_plan, [targets, full]))
-        idle = [*(start_worker() for _ in range(min(workers, len(jobs)) - 1)), first]
-        for result in _judge_in_workers(idle, jobs, targets, full):
+        # A selection may hold one claim, so its other workers start only once that is known.
+        pools = [start_pool() for _ in range(1 if targets else workers)]
+        plans = [pool.schedule(_plan, [targets, full]) for pool in pools]
+        jobs = _planned(plans[0])
+        pools += [start_pool() for _ in range(len(pools), min(workers, len(jobs)))]
+        for result in _judge_in_workers(pools, start_pool, jobs, targets, full):
             results[result.id] = result
             if on_result:
                 on_result(result, len(jobs))
@@ -79,18 +92,18 @@ def audit_here(*targets: Claim | str, full: bool = False) -> Audit:
     """
     start = time.perf_counter()
     results = {id: judge(claim, full=full) for id, claim in select(targets).items()}
-    return _settle(results, [t for t in targets if isinstance(t, str)], full, start)
+    return _settle(results, [t if isinstance(t, str) else t.id for t in targets], full, start)
 
 
 def _settle(
     results: Mapping[str, Result], targets: Sequence[str], full: bool, start: float
 ) -> Audit:
     settled = dict(results)
-    for id in dependency_order(results):
+    for id in dependency_order(results.values()):
         settled[id] = rest_on(settled[id], settled)
     return Audit(
         full=full,
-        files=tuple(filter(is_file_target, targets)),
+        targets=tuple(targets),
         seed=SEED,
         precision=_PRECISION,
         versions={"python": platform.python_version()} | {n: version(n) for n in _LIBRARIES},
@@ -100,27 +113,26 @@ def _settle(
 
 
 @contextmanager
-def _worker_starter() -> Iterator[Callable[[], ProcessPool]]:
-    """Each worker is a pool of one, as their number is known only once the first has started."""
+def _pool_starter() -> Iterator[Callable[[], ProcessPool]]:
+    """However the run ends, Ctrl-C included, every worker that was started ends with it."""
     pools: list[ProcessPool] = []
 
-    def start_worker() -> ProcessPool:
+    def start_pool() -> ProcessPool:
         context = multiprocessing.get_context("spawn")
         pools.append(ProcessPool(1, initializer=_prepare_worker, context=context))
         return pools[-1]
 
-    # The order of sets, and with it sympy's and z3's choices, must be the same in every run.
-    hash_seed = os.environ.get("PYTHONHASHSEED", "")
-    os.environ["PYTHONHASHSEED"] = hash_seed or str(SEED)
+    added = {name: value for name, value in _WORKER_ENVIRONMENT.items() if name not in os.environ}
+    os.environ.update(added)
     try:
-        yield start_worker
+        yield start_pool
     finally:
         for pool in pools:
             pool.stop()
         for pool in pools:
             pool.join()
-        if not hash_seed:
-            del os.environ["PYTHONHASHSEED"]
+        for name in added:
+            del os.environ[name]
 
 
 def _planned(future: Future[list[_Job]]) -> list[_Job]:
@@ -133,26 +145,48 @@ def _planned(future: Future[list[_Job]]) -> list[_Job]:
 
 
 def _judge_in_workers(
-    idle: list[ProcessPool], jobs: list[_Job], targets: tuple[str, ...], full: bool
+    pools: list[ProcessPool],
+    start_pool: Callable[[], ProcessPool],
+    jobs: list[_Job],
+    targets: tuple[str, ...],
+    full: bool,
 ) -> Iterator[Result]:
-    # The slow ones go first, so that no core ends up alone with one of them.
-    queue = deque(sorted(jobs, key=lambda job: not job.slow))
-    running: dict[Future[Result], tuple[ProcessPool, _Job]] = {}
+    queue, idle = list(jobs), [_Worker(pool) for pool in reversed(pools)]
+    running: dict[Future[Result], tuple[_Worker, _Job]] = {}
     finished: list[Result] = []
     while True:
         while idle and queue:
-            worker, job = idle.pop(), queue.popleft()
-            worker.schedule(_load, [targets])  # a new worker's imports are not on the claim's clock
+            worker = idle.pop()
+            if not worker.pool.active:  # a process that dies between two claims breaks its pool
+                worker = _Worker(start_pool())
+            job = _take_job(queue, worker, [other for other, _ in running.values()])
+            worker.pool.schedule(_load, [targets])  # imports are not on the claim's clock
             arguments = [targets, job.statement.id, full]
-            running[worker.schedule(_judge_by_id, arguments, timeout=job.time_limit)] = worker, job
+            future = worker.pool.schedule(_judge_by_id, arguments, timeout=job.time_limit)
+            running[future] = worker, job
         yield from finished
         if not running:
             return
         finished = []
-        for future in wait(running, return_when=FIRST_COMPLETED).done:
-            worker, job = running.pop(future)
+        for done in wait(running, return_when=FIRST_COMPLETED).done:
+            worker, job = running.pop(done)
             idle.append(worker)
-            finished.append(_result_of(future, job))
+            finished.append(_result_of(done, job))
+
+
+def _take_job(queue: list[_Job], worker: _Worker, others: list[_Worker]) -> _Job:
+    """Slow claims go first, so that no core ends up alone with one.
+
+    A paper stays with one worker while it can, since its claims share compiled kernels and caches.
+    """
+
+    def cost(job: _Job) -> tuple[bool, ...]:
+        paper = job.statement.place.paper.key
+        return not job.slow, any(paper in o.papers for o in others), paper not in worker.papers
+
+    queue.remove(job := min(queue, key=cost))
+    worker.papers.add(job.statement.place.paper.key)
+    return job
 
 
 def _result_of(future: Future[Result], job: _Job) -> Result:

@@ -2,18 +2,17 @@
 
 import difflib
 import fnmatch
-import graphlib
 import re
 import runpy
 import sys
 import traceback
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from types import ModuleType
 
 from numeric.errors import InputError
 from verify.catalog import PAPERS, built_in_claims, claims_in
-from verify.claims import DECLARED, Claim, Statement
+from verify.claims import DECLARED, Claim, dependency_order
 from verify.outcomes import describe_error
 
 
@@ -53,13 +52,11 @@ def matching(pattern: str, ids: Iterable[str]) -> list[str]:
     return fnmatch.filter(ids, pattern) or fnmatch.filter(ids, f"{pattern}.*")
 
 
-def dependency_order(claims: Mapping[str, Claim | Statement]) -> list[str]:
-    """Ids, each after all that it rests on."""
-    graph = {id: (c.statement if isinstance(c, Claim) else c).uses for id, c in claims.items()}
-    try:
-        return list(graphlib.TopologicalSorter(graph).static_order())
-    except graphlib.CycleError as error:
-        raise InputError(f"claims rest on each other: {' -> '.join(error.args[1])}") from None
+def named(targets: Sequence[str], chosen: Iterable[str]) -> list[str]:
+    """Those of the chosen ids that the targets name, without what these only rest on."""
+    ids = list(chosen)
+    wanted = {id for target in targets for id in matching(target, ids)}
+    return [id for id in ids if id in wanted] or ids
 
 
 def run_file(path: Path) -> ModuleType:
@@ -87,11 +84,11 @@ def run_file(path: Path) -> ModuleType:
 def _claims_of_file(path: Path) -> list[Claim]:
     """Also the claims that no name holds: those made in a loop, or whose name was used again."""
     before = len(DECLARED)
-    named = list(claims_in(run_file(path)))
+    held = list(claims_in(run_file(path)))
     made = [claim for claim in DECLARED[before:] if not claim.module.startswith("verify.")]
-    if not (named or made):
+    if not (held or made):
         raise InputError(f"{path} defines no claim: decorate a function with @claim")
-    return made + named
+    return made + held
 
 
 def _choose(
@@ -109,7 +106,7 @@ def _choose(
                 raise InputError(f"{id} refers to {needed}, and there is no such claim")
             pending.append(needed)
     claims = {id: claim for id, claim in known.items() if id in chosen}
-    dependency_order(claims)
+    dependency_order(claim.statement for claim in claims.values())
     return claims
 
 

@@ -1,7 +1,10 @@
-"""An audit, a list of claims and one claim, as a terminal shows them."""
+"""An audit, a list of claims, one claim and a comparison, as a terminal shows them."""
 
+import json
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 
+from pydantic import JsonValue
 from rich.console import Group, RenderableType
 from rich.padding import Padding
 from rich.table import Column, Table
@@ -9,13 +12,10 @@ from rich.text import Text
 
 from verify.claims import Statement
 from verify.outcomes import Status
-from verify.reports.reading import (
-    by_paper,
-    named_values,
-    printable,
-    remark,
-    summary,
-)
+from verify.reports import reading
+from verify.reports.comparison import Comparison, Difference
+from verify.reports.formulas import as_text
+from verify.reports.reading import Fact, Standing, counted, printable
 from verify.results import Audit, Result
 
 _COLOURS = {
@@ -25,70 +25,126 @@ _COLOURS = {
     Status.ERROR: "magenta",
     Status.UNCHECKED: "dim",
 }
+_WIDE = 110
+
+
+def audit_view(audit: Audit, *, width: int, strict: bool = False) -> RenderableType:
+    """The table first, since what comes last stays on the screen."""
+    papers = reading.by_paper(audit.claims)
+    parts: list[RenderableType] = []
+    for paper, results in papers.items():
+        parts += [_plain(paper.title, "bold"), _verdicts(results, width), ""]
+    if len(papers) > 1:
+        tally = _table("", *Standing, right=Standing)
+        for paper, results in papers.items():
+            counts = (str(len(group)) for group in reading.by_standing(results).values())
+            tally.add_row(_plain(paper.key), *counts)
+        parts += [tally, ""]
+    for result in reading.unexpected(audit, strict=strict):
+        heading = Text.assemble(_status(result), " ", _plain(result.id, "bold"))
+        parts += [
+            heading,
+            Padding(_plain(_brief(reading.cause(result), 600)), (0, 0, 1, 2), expand=False),
+        ]
+    if bare := sum(result.uncontrolled for result in audit.claims):
+        words = f"{counted(bare, 'claim')} passed with no control: nothing shows that the check can fail."
+        parts.append(Text(words, "yellow"))
+    return Group(*parts, Text(f"{reading.summary(audit.claims)}, in {audit.seconds} s", "bold"))
+
+
+def _verdicts(results: Iterable[Result], width: int) -> Table:
+    table = _table("status", "claim", "evidence", "controls", "time", right=["time"])
+    if width >= _WIDE:
+        table.add_column("place", style="dim", overflow="fold")
+    for result in results:
+        remark = reading.remark(result)
+        controls = f"{result.controls} rejected" if result.controls else ""
+        table.add_row(
+            _status(result),
+            result.id,
+            result.evidence or "",
+            Text(remark, "yellow" if result.status is Status.PASS else "") if remark else controls,
+            f"{float(result.seconds):.1f}s",
+            *[_plain(result.place.where)] * (width >= _WIDE),
+        )
+    return table
+
+
+def list_view(statements: Iterable[Statement]) -> RenderableType:
+    parts: list[RenderableType] = []
+    for paper, group in groupby(statements, key=lambda statement: statement.place.paper):
+        table = _table("claim", "place")
+        for statement in group:
+            labels = [*["erratum"] * bool(statement.erratum), *statement.tags]
+            tags = _plain(f" ({', '.join(labels)})" if labels else "", "dim")
+            table.add_row(statement.id, Text.assemble(_plain(statement.place.where), tags))
+        parts += ["", _plain(paper.title, "bold"), table]
+    return Group(*parts[1:])
+
+
+def claim_view(result: Result) -> RenderableType:
+    heading = Text.assemble(
+        _plain(result.id, "bold"), "  ", (reading.verdict(result), _COLOURS[result.status])
+    )
+    formulas = [
+        Padding(_plain(as_text(f)), (0, 0, 1, 4), expand=False) for f in reading.formulas(result)
+    ]
+    place = _plain(reading.place(result), "dim")
+    return Group(
+        heading, place, "", _plain(result.text), "", *formulas, _facts(reading.facts(result))
+    )
+
+
+def comparison_view(comparison: Comparison) -> RenderableType:
+    parts: list[RenderableType] = []
+    if comparison.run:
+        parts += [Text("The run", "bold"), _facts(_differences(comparison.run)), ""]
+    for change in comparison.changed:
+        verdicts = change.new if change.old == change.new else f"{change.old} → {change.new}"
+        fields = {k: v for k, v in change.fields.items() if k not in ("status", "evidence")}
+        heading = Text.assemble((change.id, "bold"), f"  {verdicts}")
+        parts += [heading, _facts(_differences(fields)), ""]
+    for word, changes in (("added", comparison.added), ("removed", comparison.removed)):
+        parts += [Text.assemble(f"{word} ", (c.id, "bold"), f"  {c.new or c.old}") for c in changes]
+    counts = (
+        f"{len(comparison.changed)} changed, {len(comparison.added)} added, "
+        f"{len(comparison.removed)} removed, {comparison.unchanged} unchanged"
+    )
+    return Group(*parts, Text(counts, "bold"))
+
+
+def _differences(fields: dict[str, Difference]) -> Iterator[Fact]:
+    def written(value: JsonValue) -> str:
+        return _brief(json.dumps(value, ensure_ascii=False), 200)
+
+    for name, difference in fields.items():
+        old, new = written(difference.old), written(difference.new)
+        yield Fact(f"  {name}", ["changed"] if old == new else [f"was {old}", f"now {new}"])
+
+
+def _facts(facts: Iterable[Fact]) -> Table:
+    table = Table.grid(Column(style="bold", no_wrap=True), Column(overflow="fold"), padding=(0, 2))
+    for label, lines, _ in facts:
+        for index, line in enumerate(lines):
+            table.add_row(_plain("" if index else label), _plain(line))
+    return table
+
+
+def _table(*headings: str, right: Iterable[str] = ()) -> Table:
+    columns = (
+        Column(heading, overflow="fold", justify="right" if heading in right else "left")
+        for heading in headings
+    )
+    return Table(*columns, box=None, header_style="dim", pad_edge=False)
+
+
+def _status(result: Result) -> Text:
+    return Text(result.status, _COLOURS[result.status])
 
 
 def _plain(text: object, style: str = "") -> Text:
     return Text(printable(text), style)
 
 
-def audit_view(audit: Audit, *, strict: bool = False) -> RenderableType:
-    parts: list[RenderableType] = []
-    for paper, results in by_paper(audit.claims).items():
-        parts.append(_plain(paper.title, "bold"))
-        table = Table(
-            *(
-                Column(h, overflow="fold")
-                for h in ("claim", "status", "evidence", "controls", "s", "")
-            ),
-            box=None,
-        )
-        for r in results:
-            table.add_row(
-                _plain(r.id),
-                _plain(r.status, _COLOURS[r.status]),
-                r.evidence or "",
-                str(r.controls),
-                r.seconds,
-                _plain(remark(r)),
-            )
-        parts += [table, ""]
-    for r in audit.claims:
-        if not r.is_expected():
-            witness = ", ".join(f"{k} = {v}" for k, v in named_values(r.witness))
-            parts.append(_plain(f"{r.id}: {r.status}: {r.reason or witness or remark(r)}"))
-    return Group(*parts, _plain(summary(audit.claims), "bold"))
-
-
-def list_view(statements: Iterable[Statement]) -> RenderableType:
-    table = Table(Column("claim", overflow="fold"), Column("place", overflow="fold"), box=None)
-    for statement in statements:
-        table.add_row(_plain(statement.id), _plain(statement.place.where))
-    return table
-
-
-def claim_view(result: Result) -> RenderableType:
-    table = Table.grid(Column(style="bold"), Column(overflow="fold"), padding=(0, 2))
-    for label, lines in _facts(result):
-        for index, line in enumerate(filter(None, lines)):
-            table.add_row("" if index else label, _plain(line))
-    return Group(
-        _plain(f"{result.id}  {result.status} {result.evidence or ''} {remark(result)}", "bold"),
-        Padding(_plain(result.text), (1, 0)),
-        table,
-    )
-
-
-def _facts(result: Result) -> Iterator[tuple[str, Iterable[str]]]:
-    yield "Place", [result.place.where]
-    yield "Given", result.given
-    yield "Reason", [result.reason]
-    yield "Witness", (f"{k} = {v}" for k, v in named_values(result.witness))
-    yield "Method", [result.method]
-    yield "Range", [result.scope]
-    yield "Steps", result.steps
-    yield "Figures", (f"{k}: {v}" for k, v in named_values(result.figures))
-    yield "Controls", (f"{c.name}: {c.status}: {c.detail}" for c in result.control_results)
-    yield "Rests on", result.uses
-    yield "Trusts", result.trusts
-    yield "Note", [result.note]
-    yield "Time", [f"{result.seconds} s"]
+def _brief(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[: most - 1]}…"
