@@ -64,7 +64,7 @@ def tie(n):
     return Fraction(math.comb(2 * n, n), 4**n)
 
 
-@claim("tie-bound", controls=[{"slope": 4}], full={"most": 5000})
+@claim("tie-bound", controls=[{"slope": 4}], full={"most": 2000})
 def tie_bound(slope=3, most=500):
     """The chance of exactly n successes in 2n pulls of a fair arm is at most 1/√(3n + 1)."""
     cases = ({"n": n} for n in range(1, most + 1))

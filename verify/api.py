@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from symbolic.identity import prove_equal
     from symbolic.smt import prove_holds
     from verify.proofs import proof_claim
+    from verify.reports.comparison import compare
     from verify.reports.formats import render, write_reports
     from verify.runner import audit, audit_here
 
@@ -45,6 +46,7 @@ __all__ = [
     "audit",
     "audit_here",
     "claim",
+    "compare",
     "converges",
     "cross_checked",
     "fails",
@@ -65,6 +67,7 @@ __all__ = [
 _ON_FIRST_USE = {
     "audit": "verify.runner",
     "audit_here": "verify.runner",
+    "compare": "verify.reports.comparison",
     "proof_claim": "verify.proofs",
     "prove_equal": "symbolic.identity",
     "prove_holds": "symbolic.smt",

@@ -1,5 +1,6 @@
 """The stored result of a run: one verdict for each claim."""
 
+import json
 from collections import Counter
 from pathlib import Path
 from typing import Annotated, Literal, Self
@@ -92,8 +93,10 @@ class Audit(Record):
 
 def read_audit(path: Path | str) -> Audit:
     """Read an audit that `verify` wrote, refusing anything else."""
+    data = Path(path).read_bytes()
     try:
-        audit = Audit.model_validate_json(Path(path).read_text(encoding="utf-8-sig"), strict=True)
+        # PowerShell saves redirected output as UTF-16.
+        audit = Audit.model_validate_json(data.decode(json.detect_encoding(data)), strict=True)
     except UnicodeDecodeError:
         raise InputError(f"{path} is not UTF-8 text") from None
     except ValidationError as error:

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import JsonValue
+from pydantic import Field, JsonValue
 
 from verify.outcomes import Record
 from verify.reports.reading import verdict
@@ -20,7 +20,7 @@ class Change(Record):
     id: str
     old: str | None
     new: str | None
-    fields: dict[str, Difference] = {}
+    fields: dict[str, Difference] = Field(default_factory=dict)
 
 
 class Comparison(Record):

@@ -88,5 +88,5 @@ def _picture(proved: list[Reach]) -> list[Plot]:
             heights = [k + _EXTRA_PULLS[result.id] for k in ratios for _ in range(2)]
             series.append(Series.of(source, means, heights))
     title = "The conjecture is proved on and below each line"
-    labels = {"x_label": "prior mean r/(r + r′)", "y_label": "horizon N"}
-    return [Plot(title=title, series=tuple(series), **labels)] if series else []
+    plot = Plot(title=title, x_label="mean r/(r + r′)", y_label="horizon N", series=tuple(series))
+    return [plot] if series else []

@@ -130,7 +130,7 @@ def _drawable(values: tuple[str, ...], logarithmic: bool) -> list[float]:
     return [value if least < value < 1e200 else math.nan for value in map(float, values)]
 
 
-def _tick(value: float, _position: int) -> str:
+def _tick(value: float, _position: float) -> str:
     """
     >>> _tick(0.02, 0), _tick(1e-6, 0), _tick(2e5, 0)
     ('0.02', '10⁻⁶', '2·10⁵')

@@ -1,7 +1,7 @@
 """An audit, a list of claims, one claim and a comparison, as a terminal shows them."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from pydantic import JsonValue
@@ -35,7 +35,7 @@ def audit_view(audit: Audit, *, width: int, strict: bool = False) -> RenderableT
     for paper, results in papers.items():
         parts += [_plain(paper.title, "bold"), _verdicts(results, width), ""]
     if len(papers) > 1:
-        tally = _table("", *Standing, right=Standing)
+        tally = _table("", *Standing, right=list(Standing))
         for paper, results in papers.items():
             counts = (str(len(group)) for group in reading.by_standing(results).values())
             tally.add_row(_plain(paper.key), *counts)
@@ -47,8 +47,8 @@ def audit_view(audit: Audit, *, width: int, strict: bool = False) -> RenderableT
             Padding(_plain(_brief(reading.cause(result), 600)), (0, 0, 1, 2), expand=False),
         ]
     if bare := sum(result.uncontrolled for result in audit.claims):
-        words = f"{counted(bare, 'claim')} passed with no control: nothing shows that the check can fail."
-        parts.append(Text(words, "yellow"))
+        words = "passed with no control, so nothing shows that the check can fail"
+        parts.append(Text(f"{counted(bare, 'claim')} {words}.", "yellow"))
     return Group(*parts, Text(f"{reading.summary(audit.claims)}, in {audit.seconds} s", "bold"))
 
 
@@ -130,7 +130,7 @@ def _facts(facts: Iterable[Fact]) -> Table:
     return table
 
 
-def _table(*headings: str, right: Iterable[str] = ()) -> Table:
+def _table(*headings: str, right: Sequence[str] = ()) -> Table:
     columns = (
         Column(heading, overflow="fold", justify="right" if heading in right else "left")
         for heading in headings
