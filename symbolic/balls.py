@@ -34,7 +34,7 @@ def enclose(expression: sp.Expr, values: Mapping[sp.Symbol, arb] | None = None) 
     >>> enclose(sp.erf(1) + sp.erfc(1)).contains(1)
     True
     """
-    known = dict(values or {})
+    known: dict[sp.Expr, arb] = dict(values or {})
 
     def ball(part: sp.Expr) -> arb:
         if part not in known:
@@ -73,6 +73,6 @@ def _apply(part: sp.Expr, arguments: list[arb]) -> arb:
         return arb(math.nan)
     if part.is_Pow and part.exp.is_Integer and part.exp.p > 0 and arguments[0].contains(0):
         # arb's own power is nan on a ball that contains zero.
-        reach = arguments[0].abs_upper() ** part.exp.p
+        reach: arb = arguments[0].abs_upper() ** part.exp.p
         return reach.union(-reach if part.exp.p % 2 else arb(0))
     return FUNCTIONS[part.func](*arguments)

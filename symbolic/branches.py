@@ -5,6 +5,7 @@ from typing import TypeAlias
 
 import sympy as sp
 from sympy.core.function import AppliedUndef
+from sympy.core.relational import Relational
 
 from symbolic.smt import follows
 from symbolic.verdicts import Proved, Unsettled, Verdict
@@ -51,6 +52,27 @@ def branches(expression: sp.Expr, given: Conditions) -> Iterator[tuple[sp.Expr, 
     yield expression, given
 
 
+def equations(region: Conditions) -> Conditions:
+    """The weak inequalities that a thin region can meet only as equations."""
+    edges = (sp.Eq(*test.args) for test in region if isinstance(test, sp.Ge | sp.Le))
+    return tuple(edge for edge in edges if isinstance(implied(edge, region), Proved))
+
+
+def creases(expression: sp.Basic) -> Iterator[sp.Basic]:
+    """Conditions that keep each derivative off the kinks and jumps of what it differentiates.
+
+    >>> x = sp.Symbol("x", real=True)
+    >>> list(creases(sp.Derivative(abs(x), x)))
+    [Ne(x, 0)]
+    """
+    for derivative in sp.ordered(expression.atoms(sp.Derivative)):
+        kinks = derivative.expr.doit().atoms(*_KINKS)
+        pieces = sp.Tuple(*(kink.rewrite(sp.Piecewise, deep=False) for kink in kinks))
+        for test in sp.ordered(pieces.atoms(Relational)):
+            if test.has(*derivative.variables):
+                yield sp.Ne(*test.args)
+
+
 def requirements(expression: sp.Basic) -> Iterator[sp.Basic | None]:
     """Conditions under which every term is a real number. None stands for one that is not known.
 
@@ -59,9 +81,10 @@ def requirements(expression: sp.Basic) -> Iterator[sp.Basic | None]:
     [x >= 0]
     """
     for part in sp.ordered(expression.atoms(sp.Pow, sp.Function, *_OPERATORS)):
-        if isinstance(part, _EVERYWHERE_DEFINED):
-            continue
         inner = part.args[0]
+        is_smooth = isinstance(part, sp.Derivative) and isinstance(inner, AppliedUndef)
+        if is_smooth or isinstance(part, _EVERYWHERE_DEFINED):
+            continue
         if part.is_Pow and part.exp.is_integer:
             if not (part.exp.is_nonnegative or inner.is_nonzero):
                 yield sp.Ne(inner, 0) | (part.exp >= 0)

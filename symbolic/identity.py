@@ -5,7 +5,7 @@ from itertools import islice
 
 import sympy as sp
 
-from symbolic.branches import Conditions, branches, implied, requirements
+from symbolic.branches import Conditions, branches, creases, equations, implied, requirements
 from symbolic.sampling import Comparison, Sampler, solved_symbols
 from symbolic.verdicts import (
     Proved,
@@ -20,6 +20,7 @@ _METHOD = "sympy reduces the difference to zero"
 # The bolder the reduction, the more points must agree first.
 _FIRST_SAMPLES, _FURTHER_SAMPLES = 3, 40
 _MOST_BRANCHES = 256
+_CIRCULAR = (sp.sin, sp.cos, sp.tan, sp.sinh, sp.cosh, sp.tanh)
 
 
 class _DifferError(Exception):
@@ -35,7 +36,8 @@ def prove_equal(left: sp.Expr, right: sp.Expr, given: Iterable[sp.Basic] = ()) -
 
     Absolute values, maxima and Piecewise are split into cases. Nothing is proved unless the sides
     also agree in ball arithmetic at admissible points, nor if a side is found to be undefined at
-    one. Where definedness can be settled neither way, the verdict's scope says so.
+    one. Where definedness can be settled neither way, the verdict's scope says so. An undefined
+    function such as f(x) stands for any smooth one.
 
     >>> x = sp.Symbol("x", real=True)
     >>> type(prove_equal(sp.sqrt(x**2), x)).__name__
@@ -49,10 +51,13 @@ def prove_equal(left: sp.Expr, right: sp.Expr, given: Iterable[sp.Basic] = ()) -
     conditions = tuple(sp.sympify(condition, strict=True) for condition in given)
     require_exact(left, right, *conditions)
     formulas = (conditional_latex(sp.Eq(left, right, evaluate=False), conditions),)
+    smooth = sp.And(*creases(sp.Tuple(left, right)))
     left, right = left.doit(), right.doit()
     needs = list(requirements(sp.Tuple(left, right)))
     try:
         used_z3 = _reduce(left - right, conditions, Sampler(left, right, conditions))
+        if smooth is not sp.true and not isinstance(implied(smooth, conditions), Proved):
+            raise _OpenError(f"a derivative may meet a kink: add {smooth} to the hypotheses")
         # A Piecewise may keep a term away from the points where it is undefined.
         guarded = sp.Tuple(left, right).has(sp.Piecewise)
         met = [need is not None and _is_met(need, conditions, guarded) for need in needs]
@@ -85,6 +90,10 @@ def _reduce(difference: sp.Expr, given: Conditions, sampler: Sampler) -> bool:
         branch = branch.subs(solved)
         if any(form == 0 for form in _normal_forms(branch)):
             continue
+        if edges := equations(region):
+            branch, used_z3 = branch.subs(solved_symbols((*given, *edges))), True
+            if any(form == 0 for form in _normal_forms(branch)):
+                continue
         _agreements(islice(samples, _FURTHER_SAMPLES))
         if sp.simplify(branch) == 0:
             continue
@@ -117,6 +126,7 @@ def _is_met(need: sp.Basic, given: Conditions, guarded: bool) -> bool:
 def _normal_forms(difference: sp.Expr) -> Iterator[sp.Expr]:
     """From cheap to dear. Each is zero only if the difference is."""
     yield difference
+    difference = difference.rewrite(_CIRCULAR, sp.exp)
     if transcendental := difference.has(sp.exp, sp.erf, sp.erfc):
         yield _merge_exponentials(difference)
     numerator = sp.expand(sp.together(difference).as_numer_denom()[0])

@@ -1,0 +1,1 @@
+"""The formulas of Chen, Feng and Zhang as sympy objects."""
