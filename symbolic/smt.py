@@ -154,6 +154,14 @@ def _broken_congruences(values: dict[sp.Expr, sp.Rational]) -> list[sp.Basic]:
     ]
 
 
+def _strategy(context: Any, seconds: float) -> Any:
+    """z3's default avoids nlsat, its best method for products, once any unknown is an integer."""
+    nlsat = z3.Then("qfnra-nlsat", "fail-if-undecided", ctx=context)
+    for_products = z3.OrElse(z3.TryFor(nlsat, math.ceil(seconds * 250)), "default", ctx=context)
+    by_kind = z3.Cond(z3.Probe("is-lira", context), "smt", for_products, ctx=context)
+    return z3.Then("simplify", by_kind, ctx=context)
+
+
 class _Query:
     """sympy to z3, remembering the unknowns, their assumptions and every denominator."""
 
@@ -229,7 +237,7 @@ class _Query:
         return answer
 
     def _solver(self, assertions: Sequence[str], context: Any, seconds: float) -> Any:
-        solver = z3.Solver(ctx=context)
+        solver = _strategy(context, seconds).solver()
         solver.set(timeout=math.ceil(seconds * 1000))
         solver.from_string("".join([*self.declarations, *map("(assert {})".format, assertions)]))
         return solver

@@ -1,0 +1,196 @@
+"""§3: Lemma 1, and Theorem 3's reduction of the conjecture to equal means."""
+
+from fractions import Fraction
+from itertools import product
+
+import sympy as sp
+
+from symbolic.berry import equivalence, monotonicity
+from symbolic.berry.beta import THEOREM_3_BETA
+from symbolic.berry.formulas import tau1, tau2, two_point_mean
+from symbolic.berry.notation import Arm, tau, theta
+from symbolic.berry.two_point import THEOREM_3_TWO_POINT
+from symbolic.identity import prove_equal
+from symbolic.smt import prove_holds
+from symbolic.verdicts import Proved
+from verify.catalog import BERRY
+from verify.catalog.berry.meaning import proved
+from verify.catalog.berry.monotonicity import ONE_MEASURE, POSSIBLE
+from verify.checks import Answer, for_all
+from verify.claims import Erratum, Fault, claim
+from verify.outcomes import Evidence, Finding, fails, unchecked, undecided
+
+# A value and its one-sided derivative. Tuples compare as the functions do just beside the point.
+Germ = tuple[Fraction, Fraction]
+
+
+def delta_germ(horizon: int, r: int, rp: int, l: int, lp: int, side: int) -> Germ:
+    """Δ_N(r, r′; l + θ, l′ − θ) for beta priors by (12), as θ leaves 0 towards `side`.
+
+    >>> delta_germ(1, 1, 1, 1, 3, side=1)
+    (Fraction(1, 4), Fraction(-1, 4))
+    """
+    p, q, q_slope = Fraction(r, r + rp), Fraction(l, l + lp), Fraction(side, l + lp)
+    if horizon == 1:
+        return p - q, -q_slope
+    zero = Fraction(0), Fraction(0)
+    terms = [
+        ((p, 0), max(zero, delta_germ(horizon - 1, r + 1, rp, l, lp, side))),
+        ((1 - p, 0), max(zero, delta_germ(horizon - 1, r, rp + 1, l, lp, side))),
+        ((q, q_slope), min(zero, delta_germ(horizon - 1, r, rp, l + 1, lp, side))),
+        ((1 - q, -q_slope), min(zero, delta_germ(horizon - 1, r, rp, l, lp + 1, side))),
+    ]
+    value = sum((weight[0] * part[0] for weight, part in terms), zero[0])
+    return value, sum((w[0] * part[1] + w[1] * part[0] for w, part in terms), zero[1])
+
+
+@claim(
+    "berry.lemma-1-as-printed",
+    BERRY.at("Lemma 1, (20)"),
+    erratum=Erratum(
+        fault=Fault.FALSE_STATEMENT,
+        correction="berry.lemma-1",
+        consequence="None: Δ⁺ and Δ⁻ have kinks, but every later use needs only that Δ_N does not "
+        "rise with θ, which is true.",
+    ),
+)
+def lemma_1_as_printed() -> Finding:
+    """For K ≤ 0, Δ_N(r + θK, r′ − θK; l + θ, l′ − θ) has a derivative in θ, and it is ≤ 0."""
+
+    def differentiable(N: int, right: tuple[int, int], left: tuple[int, int]) -> Answer:
+        below, above = (side * delta_germ(N, *right, *left, side)[1] for side in (-1, 1))
+        return below == above <= 0, {"slope below θ = 0": below, "slope above θ = 0": above}
+
+    priors = [(1, 1), (2, 1), (1, 2)]
+    cases = ({"N": N, "right": a, "left": b} for N, a, b in product((1, 2), priors, priors))
+    method = "exact one-sided derivatives"
+    return for_all(cases, differentiable, scope="beta priors, K = 0", method=method)
+
+
+lemma_1 = proved(
+    monotonicity.LEMMA_1,
+    "Lemma 1",
+    "For K ≤ 0 and all N ≥ 1, Δ_N(r + θK, r′ − θK; l + θ, l′ − θ) does not rise with θ.",
+    given=POSSIBLE,
+    note="The points need not be interior, and the arms' measures may differ.",
+)
+
+lemma_1_means = proved(
+    monotonicity.LEMMA_1_MEANS,
+    "(21), (22)",
+    "Along the path of Lemma 1, the right mean does not rise and the left mean does not fall.",
+    given=POSSIBLE,
+)
+
+lemma_1_comparisons = proved(
+    monotonicity.LEMMA_1_COMPARISONS,
+    "(24), (25)",
+    """Δ⁺_N is no smaller after a right success than after a right failure, and Δ⁻_N is no larger
+    after a left success than after a left failure.""",
+    given=POSSIBLE,
+)
+
+
+@claim(
+    "berry.lemma-1-product-rule",
+    BERRY.at("(23)"),
+    given=["the four terms are differentiable at θ"],
+    controls={"the last bracket reversed": {"sign": -1}},
+    note="The text after (25) says “negative” for ≤ 0, and its second tuple should end in l, l′.",
+)
+def lemma_1_product_rule(sign: int = 1) -> Finding:
+    """Away from kinks, the derivative of (12) along the path of Lemma 1 is the six terms (23)."""
+    p, q, a, b, c, d = (sp.Function(name, real=True)(theta) for name in "pqABCD")
+    printed = (
+        *(p * a.diff(), (1 - p) * b.diff(), q * c.diff(), (1 - q) * d.diff()),
+        *(p.diff() * (a - b), sign * q.diff() * (c - d)),
+    )
+    return prove_equal(
+        sp.Derivative(p * a + (1 - p) * b + q * c + (1 - q) * d, theta), sum(printed)
+    )
+
+
+bracket = proved(
+    equivalence.BRACKET,
+    "proof of Theorem 3",
+    """If N_R ≤ N_L and Eρ > Eλ, then r′ < l′, and moving the left arm by θ = l′ − r′ raises its
+    mean to at least Eρ.""",
+    given=ONE_MEASURE,
+)
+
+
+@claim(
+    "berry.theorem-3-theta-exists",
+    BERRY.at("proof of Theorem 3"),
+    erratum=Erratum(
+        fault=Fault.PROOF_GAP,
+        correction="berry.theorem-3-given-theta",
+        consequence="The mean can jump when μ has an atom at 1 and r′ = 0. The beta and interior "
+        "two-point cases, the only ones that the paper goes on to use, are sound.",
+    ),
+)
+def theta_exists() -> Finding:
+    """If N_R ≤ N_L, r < l and Eρ > Eλ, then some θ* ≤ l′ − r′ gives E(l + θ*, l′ − θ*) = Eρ."""
+    right, left = (Arm(sp.S(count), sp.S(count), tau) for count in (0, 1))
+    atoms, far_end = {tau1: sp.Rational(1, 2), tau2: sp.S.One}, left.failures - right.failures
+
+    def mean(arm: Arm) -> sp.Expr:
+        return sp.simplify(two_point_mean(arm).subs(atoms))
+
+    target, at_end = mean(right), mean(left.tilted(far_end))
+    before_end = mean(left.tilted(far_end - sp.Symbol("t", positive=True)))
+    missed = sp.And(target > mean(left), sp.Ne(before_end, target), sp.Ne(at_end, target))
+    if not isinstance(prove_holds(missed), Proved):
+        return undecided("the example does not show a jump over Eρ")
+    witness = {"measure": "1/2,1", "right": right[:2], "left": left[:2], "Eρ": target}
+    witness |= {f"Eλ for θ < {far_end}": before_end, f"Eλ for θ = {far_end}": at_end}
+    return fails(Evidence.CERTIFIED, method="sympy, for every θ", witness=witness)
+
+
+given_theta = proved(
+    equivalence.THEOREM_3_GIVEN_THETA,
+    "Theorem 3",
+    """Let the Statement (the conjecture for equal means) hold for μ at the horizon N. If N_R ≤ N_L
+    and some θ* ≥ 0 gives E(l + θ*, l′ − θ*) = Eρ, then Δ_N ≥ 0.""",
+    given=ONE_MEASURE,
+    note="The introduction glosses the Statement as being about equal prior distributions. It is "
+    "about equal prior means.",
+)
+
+_CONVERSE = "The converse is immediate, as the Statement is a special case of the conjecture."
+theorem_3_beta = proved(
+    THEOREM_3_BETA,
+    "Theorem 3",
+    """For beta priors and each horizon N: if Δ_N ≥ 0 whenever N_R ≤ N_L and the means are equal,
+    then Δ_N ≥ 0 whenever N_R ≤ N_L and Eρ ≥ Eλ.""",
+    note=_CONVERSE,
+)
+
+theorem_3_two_point = proved(
+    THEOREM_3_TWO_POINT,
+    "Theorem 3",
+    """For two-point priors and each horizon N: if Δ_N ≥ 0 whenever N_R ≤ N_L and the means are
+    equal, then Δ_N ≥ 0 whenever N_R ≤ N_L and Eρ ≥ Eλ.""",
+    given=["0 < τ₁ < τ₂ < 1"],
+    note=_CONVERSE,
+)
+
+
+@claim("berry.theorem-3", BERRY.at("Theorem 3"), uses=[bracket, given_theta])
+def theorem_3() -> Finding:
+    """Over all measures μ, the Statement is equivalent to Berry's conjecture."""
+    return unchecked(
+        "For a general μ, θ* comes from the intermediate value theorem, and an atom at 1 needs a "
+        "limit of measures. Both are beyond the proof kit; the other steps are proved."
+    )
+
+
+equal_counts = proved(
+    equivalence.EQUAL_COUNTS,
+    "abstract, §2.3",
+    "If N_R = N_L and Eρ ≥ Eλ, then Δ_N ≥ 0 for all N ≥ 1.",
+    given=ONE_MEASURE,
+    note="The abstract states the conjecture with N_R < N_L and §2.3 with N_R ≤ N_L. By this "
+    "claim they are the same conjecture.",
+    tags=["new"],
+)
