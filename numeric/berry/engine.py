@@ -1,6 +1,7 @@
 """Δ_N, W_N and the optimal arm, with proved error bounds."""
 
 import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
@@ -11,6 +12,7 @@ from numeric.errors import InputError, require_count, require_memory
 
 MAX_HORIZON = 100_000
 MAX_DIGITS = 100_000
+MAX_THREADS = 1024
 
 # Up to here integers finish before the compiled kernel has loaded.
 _SMALL_HORIZON = 80
@@ -60,16 +62,41 @@ def solve(
     >>> solve(12, Prior(1, 1), Prior(2, 2)).arm
     'right'
     """
-    horizon = require_horizon(horizon, right, left, exact=exact, digits=digits)
-    if exact:
-        return _solve_exactly(horizon, right, left)
-    if digits is not None or horizon <= _SMALL_HORIZON:
-        solution = _solve_to_digits(horizon, right, left, digits or _SMALL_HORIZON_DIGITS)
-    else:
-        from numeric.berry.band.solver import enclose
+    return next(solve_each([horizon], right, left, exact=exact, digits=digits, threads=threads))
 
-        solution = Solution(horizon, *enclose(horizon, right, left, threads), "float64 band")
-    return _settled(solution, right, left, digits or _SMALL_HORIZON_DIGITS)
+
+def solve_each(
+    horizons: Sequence[int],
+    right: Prior,
+    left: Prior,
+    *,
+    exact: bool = False,
+    digits: int | None = None,
+    threads: int | None = None,
+) -> Iterator[Solution]:
+    """`solve` at each horizon in turn. All are vetted before the first is solved.
+
+    >>> [s.delta for s in solve_each(range(1, 4), Prior(1, 1), Prior(2, 2), exact=True)]
+    [0, 1/30, 1/20]
+    """
+    horizons = [require_horizon(n, right, left, exact=exact, digits=digits) for n in horizons]
+    if threads is not None:
+        require_count(threads, "the number of threads", most=MAX_THREADS)
+    compiled = digits is None and sum(n**4 for n in horizons) > _SMALL_HORIZON**4
+    digits = digits or _SMALL_HORIZON_DIGITS
+
+    def solve_one(horizon: int) -> Solution:
+        if exact:
+            return _solve_exactly(horizon, right, left)
+        if compiled:
+            from numeric.berry.band.solver import enclose
+
+            solution = Solution(horizon, *enclose(horizon, right, left, threads), "float64 band")
+        else:
+            solution = _solve_to_digits(horizon, right, left, digits)
+        return _settled(solution, right, left, digits)
+
+    return map(solve_one, horizons)
 
 
 def exact_delta(horizon: int, right: Prior, left: Prior) -> Fraction:
