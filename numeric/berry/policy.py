@@ -76,7 +76,7 @@ class Policy:
         return Successes(mean, float(law @ (counts - mean) ** 2), law)
 
     def write_csv(self, file: TextIO) -> None:
-        """A title row, a header, and a row for each state of the right arm and count of left pulls."""
+        """A title, a header, and a row for each state of the right arm and count of left pulls."""
         writer = csv.writer(file, lineterminator="\n")
         arms = (
             f"{name}: {prior} on {prior.measure}"
