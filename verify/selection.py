@@ -12,7 +12,7 @@ from types import ModuleType
 
 from numeric.errors import InputError
 from verify.catalog import PAPERS, built_in_claims, claims_in
-from verify.claims import DECLARED, Claim, dependency_order
+from verify.claims import DECLARED, Claim, Paper, dependency_order
 from verify.outcomes import describe_error
 
 
@@ -32,10 +32,10 @@ def select(targets: Sequence[str | Claim] = ()) -> dict[str, Claim]:
     wanted = [*patterns, *(id for claim in own.values() for id in claim.statement.needs)]
     likely = [p for p in PAPERS if any(_may_name(p.key, id) for id in wanted if id not in own)]
     try:
-        return _choose(patterns, own, _by_id(*own.values(), *built_in_claims(likely)))
+        return _choose(patterns, own, _by_id(*own.values(), *_catalog(likely)))
     except InputError:
         # What is missing may be in another paper, or resemble an id there.
-        return _choose(patterns, own, _by_id(*own.values(), *built_in_claims()))
+        return _choose(patterns, own, _by_id(*own.values(), *_catalog(PAPERS)))
 
 
 def is_file_target(target: str) -> bool:
@@ -79,6 +79,15 @@ def run_file(path: Path) -> ModuleType:
         cause = error if isinstance(error, InputError) else describe_error(error)
         raise InputError(f"{where}: {cause}") from None
     return module
+
+
+def _catalog(papers: Iterable[Paper]) -> list[Claim]:
+    """Each paper's claims in the order of their ids, with lemma-2 before lemma-10."""
+
+    def order(claim: Claim) -> str:
+        return re.sub(r"\d+", lambda number: number[0].zfill(9), claim.id)
+
+    return [claim for paper in papers for claim in sorted(built_in_claims([paper]), key=order)]
 
 
 def _claims_of_file(path: Path) -> list[Claim]:

@@ -12,6 +12,7 @@ from markupsafe import Markup
 
 from verify.outcomes import Evidence, Plot, Status
 from verify.reports import conjecture, formulas, graph, reading
+from verify.reports.highlights import highlights, short_id
 from verify.results import Audit, Result
 
 # Shapes, so that no verdict is told by colour alone.
@@ -25,17 +26,22 @@ _MARKS = {
     Status.ERROR: "!",
     Status.UNCHECKED: "–",
 }
-_MAIN_RESULTS = ("theorem", "proposition", "lemma", "corollary")
+_SCRIPT = re.compile(
+    r"(?<=[^\s_^])(?:\^|(?<![A-Za-z]{2})_)"
+    r"(?:\{([^{}]+)\}|\(([^()]+)\)|([−-]?(?:[0-9]+(?:\.[0-9]+)?|[A-Za-zΑ-ω*∞])(?![A-Za-z])))"
+)
 
 
 def audit_html(audit: Audit, *, strict: bool = False) -> str:
     script = _asset("report.js")
+    causes, waiting = reading.unexpected(audit, strict=strict)
     page = _environment().get_template("report.html")
     return page.render(
         audit=audit,
         every={result.id: result for result in audit.claims},
         papers=reading.by_paper(audit.claims),
-        unexpected=reading.unexpected(audit, strict=strict),
+        causes=causes,
+        waiting=waiting,
         standing=conjecture.conjecture(audit),
         style=_asset("claim.css") + _asset("report.css"),
         script=script,
@@ -59,12 +65,16 @@ def _environment() -> Environment:
         finalize=lambda value: value if isinstance(value, Markup) else reading.printable(value),
     )
     environment.globals.update(
-        reading=reading, graph=graph, marks=_MARKS, conjecture_statement=conjecture.STATEMENT
+        reading=reading,
+        graph=graph,
+        highlights=highlights,
+        marks=_MARKS,
+        conjecture_statement=conjecture.STATEMENT,
     )
     environment.filters.update(
         grade=_grade,
-        short_id=_short_id,
-        main_first=_main_first,
+        short_id=short_id,
+        prose=_prose,
         mathml=lambda latex: Markup(formulas.as_mathml(latex)),
         picture=picture,
     )
@@ -80,20 +90,19 @@ def _grade(result: Result) -> str:
     return result.evidence if result.evidence and result.status is Status.PASS else result.status
 
 
-def _short_id(result: Result) -> str:
-    return result.id.removeprefix(f"{result.place.paper.key}.")
+def _prose(text: str) -> Markup:
+    """Set the sub- and superscripts of plain-text mathematics, and leave snake_case alone.
 
-
-def _main_first(results: Sequence[Result]) -> list[Result]:
-    """For the few names that a summary has room for: the paper's own theorems, then its lemmas."""
-
-    def rank(result: Result) -> tuple[bool, bool, int, str]:
-        name = _short_id(result)
-        kind = next((k for k, word in enumerate(_MAIN_RESULTS) if name.startswith(word)), 9)
-        ours = not {"new", "control", "vacuous"}.isdisjoint(result.tags)
-        return ours, not re.fullmatch(r"[a-z]+(-[a-z]?[\d.]+)+", name), kind, name
-
-    return sorted(results, key=rank)
+    >>> print(_prose("Δ_{N−1} < 2^k N_R in my_claims.py"))
+    Δ<sub>N−1</sub> &lt; 2<sup>k</sup> N<sub>R</sub> in my_claims.py
+    """
+    text, parts, end = reading.printable(text), [], 0
+    for match in _SCRIPT.finditer(text):
+        tag = "sub" if match[0][0] == "_" else "sup"
+        script = next(filter(None, match.groups()))
+        parts += [text[end : match.start()], Markup("<{0}>{1}</{0}>").format(tag, _prose(script))]
+        end = match.end()
+    return Markup().join([*parts, text[end:]])
 
 
 @lru_cache(maxsize=256)

@@ -24,11 +24,12 @@ def _blocks(audit: Audit, strict: bool) -> Iterator[str]:
             for paper, results in papers.items()
         ),
     )
-    if unexpected := reading.unexpected(audit, strict=strict):
+    causes, waiting = reading.unexpected(audit, strict=strict)
+    if causes or waiting:
         yield "## Needs attention"
-        yield "\n".join(
-            f"- {_link(r.id)}: {r.status}: {_text(reading.cause(r))}" for r in unexpected
-        )
+        yield "\n".join(f"- {_link(r.id)}: {r.status}: {_text(reading.cause(r))}" for r in causes)
+    if waiting:
+        yield f"{reading.WAITING} {', '.join(_link(result.id) for result in waiting)}."
     if errata := reading.errata(audit):
         yield "## Errata"
     for kind, results in errata.items():

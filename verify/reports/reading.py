@@ -9,13 +9,14 @@ from typing import Literal, NamedTuple
 
 from verify.claims import Fault, Paper
 from verify.outcomes import Evidence, Status, equations
-from verify.results import Audit, Result
+from verify.results import Audit, Control, Result
 from verify.selection import is_file_target
 
 # Control characters, and what can reorder or split a line without being seen.
 _UNPRINTABLE = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 )
+WAITING = "Undecided, as they rest on the above:"
 _NO_CONTROL = "None, so nothing shows that this check can fail."
 _FAULT_PLURALS = {
     Fault.FALSE_STATEMENT: "false statements",
@@ -122,9 +123,16 @@ def place(result: Result) -> str:
     return ", ".join(filter(None, (result.place.paper.title.strip(), result.place.where.strip())))
 
 
-def unexpected(audit: Audit, *, strict: bool = False) -> list[Result]:
-    """The claims that make the run fail."""
-    return [result for result in audit.claims if not result.is_expected(strict=strict)]
+def unexpected(audit: Audit, *, strict: bool = False) -> tuple[list[Result], list[Result]]:
+    """The claims that make the run fail: those to look at, and those that only wait for others."""
+    unsound = {r.id for r in audit.claims if r.status not in (Status.PASS, Status.UNCHECKED)}
+    causes: list[Result] = []
+    waiting: list[Result] = []
+    for result in audit.claims:
+        if not result.is_expected(strict=strict):
+            behind = {id for id in unsound.intersection(result.uses) if not audit[id].erratum}
+            (waiting if behind and result.status is Status.UNDECIDED else causes).append(result)
+    return causes, waiting
 
 
 def cause(result: Result) -> str:
@@ -146,11 +154,7 @@ def facts(result: Result) -> list[Fact]:
     """All that is known of a claim, after its statement and formulas."""
     erratum = result.erratum
     cases = f" ({counted(result.cases, 'case')})" if result.cases else ""
-    controls = [
-        f"{control.name}: {'rejected' if control.status is Status.FAIL else control.status}"
-        + (f" ({control.detail})" if control.detail else "")
-        for control in result.control_results
-    ]
+    controls = [_control(control) for control in result.control_results]
     entries = [
         Fact("Given", result.given),
         Fact("Reason", [result.reason]),
@@ -161,16 +165,24 @@ def facts(result: Result) -> list[Fact]:
         Fact("Correction", [erratum.correction if erratum else ""], "ids"),
         Fact("Method", [result.method]),
         Fact("Range", [result.scope + cases]),
-        Fact("Steps", result.steps),
         Fact("Figures", equations(result.figures)),
         Fact("Rests on", result.uses, "ids"),
         Fact("Trusts", ["; ".join(result.trusts)]),
         Fact("Controls", [_NO_CONTROL] if result.uncontrolled else controls),
+        Fact("Steps", result.steps),
         Fact("Note", [result.note]),
         Fact("Tags", [", ".join(result.tags)]),
         Fact("Time", [f"{result.seconds} s"]),
     ]
     return [fact for fact in entries if any(fact.lines)]
+
+
+def _control(control: Control) -> str:
+    """A long witness would bury the list of controls, so it is left to the JSON."""
+    rejected = control.status is Status.FAIL
+    shown = control.detail and not (rejected and len(control.detail) > 100)
+    detail = f" ({control.detail})" if shown else ""
+    return f"{control.name}: {'rejected' if rejected else control.status}{detail}"
 
 
 def erratum_facts(audit: Audit, result: Result) -> list[Fact]:

@@ -40,12 +40,12 @@ def audit_view(audit: Audit, *, width: int, strict: bool = False) -> RenderableT
             counts = (str(len(group)) for group in reading.by_standing(results).values())
             tally.add_row(_plain(paper.key), *counts)
         parts += [tally, ""]
-    for result in reading.unexpected(audit, strict=strict):
+    causes, waiting = reading.unexpected(audit, strict=strict)
+    for result in causes:
         heading = Text.assemble(_status(result), " ", _plain(result.id, "bold"))
-        parts += [
-            heading,
-            Padding(_plain(_brief(reading.cause(result), 600)), (0, 0, 1, 2), expand=False),
-        ]
+        parts += [heading, _indented(_brief(reading.cause(result), 600))]
+    if waiting:
+        parts += [reading.WAITING, _indented(", ".join(result.id for result in waiting))]
     if bare := sum(result.uncontrolled for result in audit.claims):
         words = "passed with no control, so nothing shows that the check can fail"
         parts.append(Text(f"{counted(bare, 'claim')} {words}.", "yellow"))
@@ -86,9 +86,7 @@ def claim_view(result: Result) -> RenderableType:
     heading = Text.assemble(
         _plain(result.id, "bold"), "  ", (reading.verdict(result), _COLOURS[result.status])
     )
-    formulas = [
-        Padding(_plain(as_text(f)), (0, 0, 1, 4), expand=False) for f in reading.formulas(result)
-    ]
+    formulas = [_indented(as_text(formula)) for formula in reading.formulas(result)]
     place = _plain(reading.place(result), "dim")
     return Group(
         heading, place, "", _plain(result.text), "", *formulas, _facts(reading.facts(result))
@@ -144,6 +142,10 @@ def _status(result: Result) -> Text:
 
 def _plain(text: object, style: str = "") -> Text:
     return Text(printable(text), style)
+
+
+def _indented(text: str) -> RenderableType:
+    return Group(Padding.indent(_plain(text), 2), "")
 
 
 def _brief(text: str, most: int) -> str:

@@ -3,10 +3,12 @@
 const form = document.querySelector("form");
 const { words, paper, status: verdict, evidence, expand, shown } = form.elements;
 const claims = [...document.querySelectorAll(".claim")];
-const texts = new Map(claims.map((claim) => [claim, claim.textContent.toLowerCase()]));
+// Δ_{N} is typed with marks that its typeset form lacks.
+const plain = (text) => text.toLowerCase().replace(/[_^{}]/g, "");
+const texts = new Map(claims.map((claim) => [claim, plain(claim.textContent)]));
 
 function filter() {
-  const wanted = words.value.toLowerCase().split(/\s+/);
+  const wanted = plain(words.value).split(/\s+/);
   for (const claim of claims) {
     const chosen = [paper, verdict, evidence].every((f) => !f.value || f.value === claim.dataset[f.name]);
     claim.hidden = !(chosen && wanted.every((word) => texts.get(claim).includes(word)));
