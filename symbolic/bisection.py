@@ -1,26 +1,35 @@
 """Inequalities between elementary functions, proved on a box by bisection with rigorous bounds."""
 
-import math
 from collections import deque
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
-from itertools import product
-from numbers import Rational
-from typing import Any, TypeAlias
+from typing import Any
 
 import sympy as sp
-from flint import arb, ctx, fmpq
+from flint import arb, ctx
 
+from symbolic.boxes import (
+    Box,
+    Point,
+    box_at,
+    centre_of,
+    describe,
+    exact_ball,
+    halves,
+    read_range,
+    sample_points,
+)
 from symbolic.ranges import Range, UnboundedError, bounds, hull
+from symbolic.smt import prove_holds
 from symbolic.verdicts import Proved, Refuted, Unsettled, Verdict, require_exact
-
-Box: TypeAlias = dict[sp.Symbol, tuple[Fraction, Fraction]]
-Point: TypeAlias = dict[sp.Symbol, Fraction]
 
 DEFAULT_WORK = 1_000_000
 _METHOD = "bisection in ball arithmetic"
 _BITS = 192
+_SOLVER_SECONDS = 2
+_LARGEST_SOLVED_DEGREE = 20
 _NARROWEST = Fraction(1, 2**64)
 # Monotonicity is sought this many derivatives deep. Where the sides touch, only derivatives can
 # settle the box, so the search goes deeper, as far as the number of variables allows.
@@ -38,8 +47,8 @@ def prove_on_box(
     """Prove that both sides are defined and the inequality holds on a closed rational box.
 
     The sides may touch at rational points and along faces of the box, if they are smooth there.
-    A refutation names a rational point. The search ends, unsettled, once it has evaluated about
-    `work` terms, which takes a few seconds by default.
+    Rational functions may touch anywhere. A refutation names a rational point. The search ends,
+    unsettled, once it has evaluated about `work` terms, which takes a few seconds by default.
 
     >>> x = sp.Symbol("x", real=True)
     >>> type(prove_on_box(sp.exp(x) >= 1 + x, {x: (-1, 2)})).__name__
@@ -49,7 +58,7 @@ def prove_on_box(
     """
     inequality = sp.sympify(inequality, strict=True)
     require_exact(inequality)
-    whole = {symbol: _read_range(symbol, ends) for symbol, ends in box.items()}
+    whole = {symbol: read_range(symbol, ends) for symbol, ends in box.items()}
     if missing := sorted(map(str, inequality.free_symbols - whole.keys())):
         raise ValueError(f"the box gives no range for {', '.join(missing)}")
     if inequality in (sp.true, sp.false):  # sympy has decided it from the symbols' assumptions
@@ -66,6 +75,11 @@ def prove_on_box(
     )
     formula = sp.latex(inequality) + (rf"\quad\text{{for }} {limits}" if whole else "")
     details: dict[str, Any] = {"method": _METHOD, "formulas": (formula,)}
+    # z3 also settles sides that touch along a curve or at an irrational point.
+    if whole and _is_algebraic(inequality):
+        inside = [(x >= low) & (x <= high) for x, (low, high) in whole.items()]
+        if isinstance(verdict := prove_holds(inequality, inside, seconds=_SOLVER_SECONDS), Proved):
+            return replace(verdict, formulas=(formula,), scope=describe(whole))
     with ctx.workprec(_BITS):
         try:
             return _bisect(_Search(larger, smaller, strict, work), whole, details)
@@ -73,17 +87,27 @@ def prove_on_box(
             return Unsettled(reason=str(error), **details)
 
 
+def _is_algebraic(inequality: sp.Basic) -> bool:
+    """Whether it needs only arithmetic of low degree, absolute values, maxima and minima."""
+    return all(
+        isinstance(part, sp.Symbol | sp.Rational | sp.Add | sp.Mul | sp.Abs | sp.Max | sp.Min)
+        or (part.is_Pow and part.exp.is_Integer and abs(part.exp) <= _LARGEST_SOLVED_DEGREE)
+        for side in inequality.args
+        for part in sp.preorder_traversal(side)
+    )
+
+
 def _bisect(search: "_Search", whole: Box, details: dict[str, Any]) -> Verdict:
     # Widest boxes first, so that one hard spot cannot hide a counterexample elsewhere.
     pending, pieces, too_narrow = deque([whole]), 0, []
     while pending and search.work > 0:
         box = pending.popleft()
-        for point in _samples(box):
+        for point in sample_points(box):
             try:
                 if witness := search.violation(point):
                     return Refuted(witness=witness, **details)
             except UnboundedError:
-                reason = f"a side could not be evaluated at {_describe(_box_at(point))}"
+                reason = f"a side could not be evaluated at {describe(box_at(point))}"
                 return Unsettled(reason=reason, **details)
         shares = {x: (b - a) / (whole[x][1] - whole[x][0]) for x, (a, b) in box.items() if a < b}
         if search.holds_on(box):
@@ -91,13 +115,13 @@ def _bisect(search: "_Search", whole: Box, details: dict[str, Any]) -> Verdict:
         elif max(shares.values(), default=0) < _NARROWEST:
             too_narrow.append(box)
         else:
-            pending += _halves(box, max(shares, key=shares.__getitem__))
+            pending += halves(box, max(shares, key=shares.__getitem__))
     if left := too_narrow or pending:
         cause = "the sides are too close to tell apart" if too_narrow else "the work ran out"
-        centre = ", ".join(f"{x} = {sp.N(sp.sympify(v), 6)}" for x, v in _centre(left[0]).items())
+        centre = ", ".join(f"{x} = {sp.N(sp.sympify(v), 6)}" for x, v in centre_of(left[0]).items())
         return Unsettled(reason=f"{cause} near {centre}" if centre else cause, **details)
     return Proved(
-        scope=_describe(whole) or "the stated numbers",
+        scope=describe(whole) or "the stated numbers",
         trusts=("arb", "sympy"),
         steps=(f"Bounds and monotonicity settle the box in {pieces} part(s).",),
         **details,
@@ -114,7 +138,7 @@ class _Search:
         self.derivatives: dict[tuple[sp.Expr, sp.Symbol], sp.Expr] = {}
 
     def violation(self, point: Point) -> dict[str, object] | None:
-        larger, smaller = (self.bounds(side, _box_at(point)) for side in self.sides)
+        larger, smaller = (self.bounds(side, box_at(point)) for side in self.sides)
         touching = self.strict and larger[0] <= smaller[1] and self.vanishes(self.gap, point)
         if not (larger[1] < smaller[0] or touching):
             return None
@@ -128,7 +152,9 @@ class _Search:
         try:
             for side in self.sides:  # their difference may have lost an undefined term
                 self.bounds(side, box)
-            contact = any(self.bounds(self.gap, _box_at(point))[0] <= 0 for point in _samples(box))
+            contact = any(
+                self.bounds(self.gap, box_at(point))[0] <= 0 for point in sample_points(box)
+            )
         except UnboundedError:
             return False
         depth = _DEPTH_AT_CONTACT.get(len(box), _DEPTH) if contact else _DEPTH
@@ -149,7 +175,7 @@ class _Search:
                 return not strict and self.vanishes(f, {})
             if depth == 0 or self.size(f) > _LARGEST_DIFFERENTIATED:
                 return False
-            if any(self.bounds(f, _box_at(point))[1] < 0 for point in _samples(box)):
+            if any(self.bounds(f, box_at(point))[1] < 0 for point in sample_points(box)):
                 return False
             f = self.without_kinks(f, box)
             return not f.has(sp.Abs, sp.Max, sp.Min) and (
@@ -160,10 +186,10 @@ class _Search:
     def is_above_its_slopes(self, f: sp.Expr, box: Box) -> bool:
         """The mean value theorem: f cannot fall to zero between the centre and the faces."""
         with suppress(UnboundedError, NotImplementedError):
-            least = self.bounds(f, _box_at(_centre(box)))[0]
+            least = self.bounds(f, box_at(centre_of(box)))[0]
             for x, (low, high) in box.items():
                 steepest = max(map(abs, self.bounds(self.derivative(f, x), box)))
-                least -= steepest * _ball((high - low) / 2)
+                least -= steepest * exact_ball((high - low) / 2)
             return least > 0
         return False
 
@@ -192,7 +218,7 @@ class _Search:
 
     def bounds(self, f: sp.Expr, box: Box) -> Range:
         self.work -= self.size(f) + len(box)
-        return bounds(f, {x: hull(map(_ball, ends)) for x, ends in box.items()})
+        return bounds(f, {x: hull(map(exact_ball, ends)) for x, ends in box.items()})
 
     def derivative(self, f: sp.Expr, x: sp.Symbol) -> sp.Expr:
         if (f, x) not in self.derivatives:
@@ -218,62 +244,3 @@ class _Search:
         if f not in self.sizes:
             self.sizes[f] = 1 + sum(map(self.size, f.args))
         return self.sizes[f]
-
-
-def _read_range(symbol: sp.Symbol, ends: tuple[Any, Any]) -> tuple[Fraction, Fraction]:
-    if not isinstance(symbol, sp.Symbol):
-        raise TypeError(f"the keys of a box must be sympy symbols, not {symbol!r}")
-    if len(ends) != 2 or not all(isinstance(end, Rational) for end in ends):
-        raise TypeError(f"the range of {symbol} must be two integers or fractions, not {ends}")
-    low, high = (Fraction(int(end.numerator), int(end.denominator)) for end in ends)
-    if low > high:
-        raise ValueError(f"the range of {symbol} is empty: {low} is above {high}")
-    # sympy has already simplified the inequality under the symbol's assumptions.
-    signs = {"positive": low > 0, "nonnegative": low >= 0}
-    signs |= {"negative": high < 0, "nonpositive": high <= 0}
-    typical = sp.Dummy(real=True, **{name: True for name, known in signs.items() if known})
-    if not sp.check_assumptions(typical, symbol):
-        raise ValueError(
-            f"not every number from {low} to {high} meets the assumptions on {symbol}: "
-            "declare it with real=True alone"
-        )
-    return low, high
-
-
-def _halves(box: Box, x: sp.Symbol) -> list[Box]:
-    """Cut at a simple fraction, so that a point where the sides touch soon lies on a face."""
-    low, high = box[x]
-    cut = _simplest_between(low + (high - low) / 8, high - (high - low) / 8)
-    return [box | {x: (low, cut)}, box | {x: (cut, high)}]
-
-
-def _simplest_between(low: Fraction, high: Fraction) -> Fraction:
-    if low <= 0 <= high:
-        return Fraction(0)
-    if math.ceil(low) <= high:
-        return Fraction(round((low + high) / 2))
-    whole = math.floor(low)
-    return whole + 1 / _simplest_between(1 / (high - whole), 1 / (low - whole))
-
-
-def _samples(box: Box) -> Iterator[Point]:
-    """The corners, up to sixteen of them, and the centre."""
-    for _, corner in zip(range(16), product(*box.values()), strict=False):
-        yield dict(zip(box, corner, strict=True))
-    yield _centre(box)
-
-
-def _centre(box: Box) -> Point:
-    return {x: (low + high) / 2 for x, (low, high) in box.items()}
-
-
-def _box_at(point: Point) -> Box:
-    return {x: (value, value) for x, value in point.items()}
-
-
-def _ball(value: Fraction) -> arb:
-    return arb(fmpq(value.numerator, value.denominator))
-
-
-def _describe(box: Box) -> str:
-    return ", ".join(f"{a} ≤ {x} ≤ {b}" if a < b else f"{x} = {a}" for x, (a, b) in box.items())

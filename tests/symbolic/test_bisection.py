@@ -40,6 +40,16 @@ def test_a_tight_inequality_is_proved_and_nothing_stronger(larger, smaller, box)
     assert isinstance(prove_on_box(larger >= smaller + TINY, box), Refuted)
 
 
+@pytest.mark.parametrize(
+    ("larger", "smaller"), [(x**2 + y**2, 2 * x * y), (x**2 + 4 / x**2, 4), (abs(x - y), x - y)]
+)
+def test_rational_sides_may_touch_along_a_curve(larger, smaller):
+    box = {x: (1, 2), y: (0, 3)}
+    assert prove_on_box(larger >= smaller, box).scope == "1 ≤ x ≤ 2, 0 ≤ y ≤ 3"
+    assert not isinstance(prove_on_box(larger > smaller, box, work=20_000), Proved)
+    assert not isinstance(prove_on_box(larger >= smaller + TINY, box, work=20_000), Proved)
+
+
 def test_a_strict_inequality_names_its_box():
     verdict = prove_on_box(x**x > Rational(69, 100), {x: (Rational(1, 100), 2)})
     assert verdict.scope == "1/100 ≤ x ≤ 2"
@@ -85,7 +95,7 @@ def test_kinks_poles_and_waves_hide_no_counterexample(false):
         (1 / (x**2 - 2) + x >= 1 / (x**2 - 2), {x: (1, 2)}, "near x = 1.41421"),
         (x * log(x) >= -1 / sp.E, {x: (THIRD, 1)}, "too close to tell apart near x = 0.367879"),
         (x**x >= exp(-1 / sp.E), {x: (THIRD, 1)}, "near x = 0.367879"),
-        (2 * x * y <= x**2 + y**2, {x: (0, 1), y: (0, 1)}, "the work ran out near"),
+        (exp(x - y) >= 1 + x - y, {x: (0, 1), y: (0, 1)}, "the work ran out near"),
         (sp.zeta(x) >= 1, {x: (2, 3)}, "no ball arithmetic for zeta"),
     ],
     ids=str,
