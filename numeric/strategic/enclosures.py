@@ -30,6 +30,8 @@ def refine(compute: Callable[[], arb], bits: int, negligible: arb | int = 0) -> 
 
 
 def normal_cdf(x: arb) -> arb:
+    if x < -10_000:  # far out, flint's erfc returns only a bound
+        return (x * x / 2).gamma_upper(arb(1) / 2) / (2 * arb.pi().sqrt())
     return (-x / arb(2).sqrt()).erfc() / 2
 
 

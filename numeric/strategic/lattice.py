@@ -15,9 +15,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from numeric.errors import InputError, require_count, require_memory
-from numeric.strategic.rewards import Discrete
+from numeric.strategic.rewards import Discrete, Rewards
 from numeric.strategic.strategies import Steering, Tally
-from numeric.strategic.surds import Operand, Surd, floors
+from numeric.strategic.surds import Operand, Surd
 
 Array: TypeAlias = NDArray[Any]
 # A Fraction from an exact law, and otherwise a float.
@@ -25,6 +25,15 @@ Chance: TypeAlias = Any
 
 MAX_ROUNDS = 5000
 MAX_EXACT_ROUNDS = 400
+FLOOR = 1e-300
+# Up to here the interpreter is done before numba has loaded.
+SHORT = 64
+
+
+def share_a_lattice(*arms: Rewards) -> bool:
+    """Whether each arm has two rewards, equally far apart on all of them."""
+    pairs = [arm.values for arm in arms if isinstance(arm, Discrete) and len(arm.values) == 2]
+    return len(pairs) == len(arms) and len({high - low for low, high in pairs}) == 1
 
 
 @dataclass(frozen=True)
@@ -47,8 +56,7 @@ class Lattice:
 
     def __post_init__(self) -> None:
         require_count(self.strategy.n, "the horizon n of a lattice law", most=MAX_ROUNDS)
-        gaps = {arm.values[-1] - arm.values[0] for arm in (self.left, self.right)}
-        if len(self.left.values) != 2 or len(self.right.values) != 2 or len(gaps) != 1:
+        if not share_a_lattice(self.left, self.right):
             raise InputError("each arm must have two rewards, equally far apart on both arms")
 
     def value(self, m: int, left_pulls: int, wins: int) -> Surd:
@@ -78,23 +86,26 @@ class Lattice:
         """For each number of L pulls, the most wins that keep the statistic ≤ bound, or < it."""
         unit, per_round, step = self._in_wins
         start = unit * bound + per_round * m
-        if strict:
-            wins = [-k - 1 for k in floors(-start, -step, range(m + 1))]
-        else:
-            wins = floors(start, step, range(m + 1))
-        return np.array(wins, object).clip(-1, m).astype(np.int64)
+        origin, slope = float(start), float(step)
+        estimates = origin + slope * np.arange(m + 1)
+        wins = np.floor(estimates).clip(-1, m).astype(np.int64)
+        close = abs(estimates - np.rint(estimates)) <= 1e-14 * (abs(origin) + m * abs(slope))
+        for pulls in np.flatnonzero(close).tolist():
+            edge = start + step * pulls
+            wins[pulls] = min(max(-math.floor(-edge) - 1 if strict else math.floor(edge), -1), m)
+        return wins
 
-    def rounds(self, *, exact: bool = False, floor: float = 1e-300) -> Iterator["Law"]:
-        """The laws after 0, 1, ..., n rounds. The arguments are those of `law`."""
-        return (snapshot() for snapshot in self._walk(exact, floor))
+    def rounds(self, *, exact: bool = False) -> Iterator["Law"]:
+        """The laws after 0, 1, ..., n rounds."""
+        return (snapshot() for snapshot in self._walk(exact))
 
-    def law(self, *, exact: bool = False, floor: float = 1e-300) -> "Law":
+    def law(self, *, exact: bool = False) -> "Law":
         """The law after all n rounds, in fractions if `exact`.
 
         In floating point each probability has a relative error below 1e-11, and states of mass
-        under `floor` may be dropped, which loses less than (n + 1)³·floor in all.
+        under `FLOOR` may be dropped, which loses less than 1e-288 in all.
         """
-        *_, snapshot = self._walk(exact, floor)
+        *_, snapshot = self._walk(exact)
         return snapshot()
 
     def weights(self, exact: bool) -> tuple[tuple[Any, ...], int]:
@@ -106,14 +117,14 @@ class Lattice:
         scale = math.lcm(*(chance.denominator for chance in chances))
         return tuple(int(chance * scale) for chance in chances), scale
 
-    def _walk(self, exact: bool, floor: float) -> Iterator[Callable[[], "Law"]]:
+    def _walk(self, exact: bool) -> Iterator[Callable[[], "Law"]]:
         n = self.strategy.n
         weights, scale = self.weights(exact)
         require_memory(16 * n * n, f"the law at n = {n}")
-        mass = np.zeros((n + 1, n + 1), object if exact else float)
+        mass = np.zeros((n + 2, n + 1), object if exact else float)
         first, last = np.full(n + 1, n + 1), np.full(n + 1, -1)
         mass[0, 0], first[0], last[0] = 1, 0, 0
-        advance, floor = (_advance, 0) if exact else (_compiled_advance(), float(floor))
+        advance = _advance if exact or n <= SHORT else _compiled_advance()
 
         def snapshot() -> Law:
             left_pulls, wins = np.nonzero(mass[: m + 1, : m + 1])
@@ -123,7 +134,7 @@ class Lattice:
             yield snapshot
             if m < n:
                 cuts = self.most_wins(m, self.strategy.threshold(m))
-                advance(mass, first, last, cuts, weights, floor)
+                advance(mass, first, last, cuts, weights, 0 if exact else FLOOR)
 
 
 @dataclass(frozen=True, eq=False)
@@ -161,28 +172,48 @@ class Law:
 
     def chance(self, states: Array) -> Chance:
         total = self.weights[states].sum()
-        return Fraction(total, self.scale) if self.weights.dtype == object else float(total)
+        if self.weights.dtype == object:
+            return Fraction(total, self.scale)
+        return float(total if total < 0.5 else 1 - self.weights[~states].sum())
 
     def between(self, low: Operand, high: Operand) -> Chance:
         """P(low ≤ T ≤ high)."""
         return self.chance(self.at_most(high) & ~self.at_most(low, strict=True))
 
-    def beyond(self, radius: Operand, *, inclusive: bool = False) -> Chance:
-        """P(|T − c| > radius), or P(|T − c| ≥ radius)."""
+    def outside(self, radius: Operand, *, inclusive: bool = False) -> Array:
+        """Which states have |T − c| > radius, or |T − c| ≥ radius."""
         c = self.lattice.strategy.c
         below = self.at_most(-radius + c, strict=not inclusive)
-        return self.chance(below | ~self.at_most(radius + c, strict=inclusive))
+        return below | ~self.at_most(radius + c, strict=inclusive)
+
+    def beyond(self, radius: Operand, *, inclusive: bool = False) -> Chance:
+        """The chance of the states `outside`."""
+        return self.chance(self.outside(radius, inclusive=inclusive))
 
     def expect(self, function: Callable[[Array], Array]) -> float:
         """E function(T), in floating point."""
         return float((self.masses * function(self.values)).sum())
 
+    def distance(self, cdf: Callable[[Array], Array]) -> float:
+        """The Kolmogorov distance from a continuous law, in floating point."""
+        return kolmogorov_distance(self.values, self.masses, cdf)
+
+
+def kolmogorov_distance(values: Array, masses: Array, cdf: Callable[[Array], Array]) -> float:
+    order = np.argsort(values)
+    excess = np.cumsum(masses[order]) - cdf(values[order])
+    return float(max(excess.max(), (masses[order] - excess).max()))
+
 
 def _advance(
     mass: Array, first: Array, last: Array, cuts: Array, weights: tuple[Any, ...], floor: float
 ) -> None:
-    """Play one round in place. Row l of `mass` is zero outside first[l] ≤ wins ≤ last[l]."""
+    """Play one round in place. The last row of `mass` is scratch space.
+
+    Row l is zero outside first[l] ≤ wins ≤ last[l], and takes arm L up to cuts[l] wins.
+    """
     left_loses, left_wins, right_loses, right_wins = weights
+    spare = mass[-1]
     for l in range(len(cuts) - 1, -1, -1):
         row, next_row = mass[l], mass[l + 1]
         low, high, cut = first[l], last[l], cuts[l]
@@ -192,19 +223,26 @@ def _advance(
         while low <= high and row[high] <= floor:
             row[high] = 0
             high -= 1
-        for k in range(high, max(low - 1, cut), -1):
-            row[k + 1] += row[k] * right_wins
-            row[k] *= right_loses
-        for k in range(low, min(high, cut) + 1):
-            next_row[k] += row[k] * left_loses
-            next_row[k + 1] += row[k] * left_wins
-            row[k] = 0
+        split = min(max(cut + 1, low), high + 1)
         first[l], last[l] = len(row), -1
-        if low <= high and cut < high:
-            first[l], last[l] = max(low, cut + 1), high + 1
-        if low <= min(high, cut):
-            first[l + 1] = min(first[l + 1], low)
-            last[l + 1] = max(last[l + 1], min(high, cut) + 1)
+        # Loops over whole slices are the ones that the compiler vectorises.
+        if low <= split <= high:
+            stay = row[split : high + 2]
+            before, after = stay[:-1], stay[1:]
+            for k in range(len(after)):
+                spare[k] = before[k] * right_wins + after[k] * right_loses
+            for k in range(len(after)):
+                after[k] = spare[k]
+            stay[0] *= right_loses
+            first[l], last[l] = split, high + 1
+        if low < split:
+            leave, lose, win = row[low:split], next_row[low:], next_row[low + 1 :]
+            for k in range(len(leave)):
+                lose[k] += leave[k] * left_loses
+            for k in range(len(leave)):
+                win[k] += leave[k] * left_wins
+                leave[k] = 0
+            first[l + 1], last[l + 1] = min(first[l + 1], low), max(last[l + 1], split)
 
 
 @cache

@@ -16,13 +16,12 @@ from flint import arb
 from numeric.errors import InputError, require_count
 from numeric.rationals import Exact, rational
 from numeric.strategic import enclosures
-from numeric.strategic.rewards import chance
+from numeric.strategic.rewards import MAX_SIZE, chance
 
 Mpf: TypeAlias = Any
 
 DIGITS = 30
 MAX_DIGITS = 5000
-MAX_SIZE = 10**12
 
 
 def pdf(y: Mpf, alpha: Mpf, beta: Mpf = 0, c: Mpf = 0, *, digits: int = DIGITS) -> Mpf:
@@ -89,7 +88,7 @@ def _evaluate(
 
 
 def _exact(value: Exact | Mpf, name: str) -> Fraction:
-    number = value if hasattr(value, "_mpf_") else rational(value, name)
+    number: Any = value if hasattr(value, "_mpf_") else rational(value, name)
     if not abs(number) <= MAX_SIZE:
         raise InputError(f"{name} must lie between -1e12 and 1e12, not {value}")
     if isinstance(number, Fraction):

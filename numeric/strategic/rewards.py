@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
+from itertools import accumulate
 from typing import TYPE_CHECKING, TypeAlias
 
 from flint import arb
@@ -15,6 +17,16 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 MAX_VALUES = 1000
+MAX_SIZE = 10**12
+MAX_PLACES = 30
+
+
+def moderate(value: Exact, name: str) -> Fraction:
+    """Read a number that suits both doubles and long exact computations."""
+    number = rational(value, name)
+    if abs(number) > MAX_SIZE or number.denominator > 10**MAX_PLACES:
+        raise InputError(f"{name} must lie within ±1e12 and have at most {MAX_PLACES} decimals")
+    return number
 
 
 def chance(value: Exact, name: str) -> Fraction:
@@ -49,8 +61,9 @@ class Discrete:
             raise InputError(f"a reward law needs 1 to {MAX_VALUES} values, not {len(atoms)}")
         weights: dict[Fraction, Fraction] = {}
         for given, weight in atoms:
-            value = rational(given, "a reward")
-            weights[value] = weights.get(value, 0) + positive(weight, "the weight of a reward")
+            value = moderate(given, "a reward")
+            name = "the weight of a reward"
+            weights[value] = weights.get(value, 0) + moderate(positive(weight, name), name)
         values, total = tuple(sorted(weights)), sum(weights.values())
         object.__setattr__(self, "values", values)
         object.__setattr__(self, "chances", tuple(weights[value] / total for value in values))
@@ -59,11 +72,11 @@ class Discrete:
     def atoms(self) -> list[tuple[Fraction, Fraction]]:
         return list(zip(self.values, self.chances, strict=True))
 
-    @property
+    @cached_property
     def mean(self) -> Fraction:
         return sum((value * p for value, p in self.atoms), Fraction(0))
 
-    @property
+    @cached_property
     def variance(self) -> Fraction:
         return sum((value**2 * p for value, p in self.atoms), -(self.mean**2))
 
@@ -76,21 +89,33 @@ class Discrete:
     def draw(self, generator: "np.random.Generator", size: int) -> "NDArray[np.float64]":
         import numpy as np
 
-        uniform = generator.random(size)
-        index = np.zeros(size, np.int16)
-        for edge in np.cumsum(self.chances[:-1]):
-            index += uniform >= float(edge)
-        return np.array(self.values, float).take(index)
+        uniform, (values, edges) = generator.random(size), self._table
+        if len(edges) > 100:
+            return values.take(edges.searchsorted(uniform, "right"))
+        # Counting has no branches, and beats a binary search on short tables.
+        index = np.zeros(size, np.int8)
+        for edge in edges:
+            index += uniform >= edge
+        return values.take(index)
+
+    @cached_property
+    def _table(self) -> "tuple[NDArray[np.float64], NDArray[np.float64]]":
+        import numpy as np
+
+        return np.array(self.values, float), np.array(list(accumulate(self.chances[:-1])), float)
 
 
 @dataclass(frozen=True, init=False)
 class Normal:
+    """Normal rewards. The asymptotic tests use only the mean and sd, so these stand for any law."""
+
     mean: Fraction
     variance: Fraction
 
     def __init__(self, mean: Exact, sd: Exact) -> None:
-        object.__setattr__(self, "mean", rational(mean, "the mean"))
-        object.__setattr__(self, "variance", positive(sd, "the standard deviation") ** 2)
+        object.__setattr__(self, "mean", moderate(mean, "the mean"))
+        name = "the standard deviation"
+        object.__setattr__(self, "variance", moderate(positive(sd, name), name) ** 2)
 
     def cumulant(self, tilt: arb) -> tuple[arb, arb]:
         """Λ(λ) = log E exp(λW) and its derivative, at λ = tilt."""
@@ -106,14 +131,22 @@ Rewards: TypeAlias = Discrete | Normal
 
 def coin(p: Exact, low: Exact = -1, high: Exact = 1) -> Discrete:
     """The reward `high` with probability p, and otherwise `low`."""
-    win = chance(p, "the chance p")
+    win = moderate(chance(p, "the chance p"), "the chance p")
     if rational(low, "the low reward") >= rational(high, "the high reward"):
         raise InputError(f"the low reward must be below the high one, not {low} and {high}")
     return Discrete((low, 1 - win), (high, win))
 
 
+def opposite_coins(p: Exact, *, ordered: bool = True) -> tuple[Discrete, Discrete]:
+    """The paper's example: rewards ±1 with chances p and 1 − p, the better arm first if ordered."""
+    win = chance(p, "p")
+    if ordered and 2 * win <= 1:
+        raise InputError(f"p is the better arm's chance, so it must exceed 1/2, not {p}")
+    return coin(win), coin(1 - win)
+
+
 def parse_rewards(text: str) -> Rewards:
-    """Read "coin:P" (rewards ±1), "normal:MEAN,SD" or "VALUE:WEIGHT,VALUE:WEIGHT,...".
+    """Read "coin:P" (±1), "bernoulli:P" (0 or 1), "normal:MEAN,SD" or "VALUE:WEIGHT,...".
 
     >>> parse_rewards("coin:0.7") == parse_rewards("1:7, -1:3")
     True
@@ -122,11 +155,13 @@ def parse_rewards(text: str) -> Rewards:
     match name.strip().lower(), rest.split(","):
         case "coin", [p]:
             return coin(p)
+        case "bernoulli", [p]:
+            return coin(p, 0, 1)
         case "normal", [mean, sd]:
             return Normal(mean, sd)
     atoms = [atom.split(":") for atom in text.split(",")]
     if name.strip().isalpha() or any(len(atom) != 2 for atom in atoms):
         raise InputError(
-            f"a reward law is coin:P, normal:MEAN,SD or VALUE:WEIGHT,VALUE:WEIGHT, not {text!r}"
+            f"a reward law is coin:P, bernoulli:P, normal:MEAN,SD or VALUE:WEIGHT,..., not {text!r}"
         )
     return Discrete(*((value, weight) for value, weight in atoms))

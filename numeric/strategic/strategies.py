@@ -8,8 +8,8 @@ from functools import cached_property
 from typing import NamedTuple, Self
 
 from numeric.errors import InputError, require_count
-from numeric.rationals import Exact, rational
-from numeric.strategic.rewards import Rewards, positive
+from numeric.rationals import Exact, decimal_text, rational
+from numeric.strategic.rewards import MAX_SIZE, Rewards, moderate, positive
 from numeric.strategic.surds import Surd
 
 
@@ -46,6 +46,9 @@ class Strategy(ABC):
     def pulls_left(self, tally: Tally) -> bool:
         """Whether the next round takes arm L."""
 
+    def arm(self, tally: Tally) -> Arm:
+        return Arm.LEFT if self.pulls_left(tally) else Arm.RIGHT
+
     def start(self) -> "Play":
         return Play(self)
 
@@ -65,7 +68,7 @@ class Play:
     @property
     def arm(self) -> Arm:
         """The arm to pull next."""
-        return Arm.LEFT if self.strategy.pulls_left(self.tally) else Arm.RIGHT
+        return self.strategy.arm(self.tally)
 
     def observe(self, reward: Exact) -> Arm:
         """Record the reward of `arm`, and return the arm that paid it."""
@@ -78,7 +81,7 @@ def _share(value: Exact, name: str) -> Fraction:
     share = rational(value, name)
     if not 0 <= share <= 1:
         raise InputError(f"{name} must lie in [0, 1], not {value}")
-    return share
+    return moderate(share, name)
 
 
 @dataclass(init=False)
@@ -143,11 +146,11 @@ class Steering(Strategy):
     def __init__(
         self, n: int, left_mean: Exact, right_mean: Exact, variance: Exact, c: Exact = 0
     ) -> None:
-        self.n = require_count(n, "the horizon n")
+        self.n = require_count(n, "the horizon n", most=MAX_SIZE)
         self.left_mean = rational(left_mean, "the mean of L")
         self.right_mean = rational(right_mean, "the mean of R")
         self.variance = positive(variance, "the variance")
-        self.c = rational(c, "c")
+        self.c = moderate(c, "c")
 
     @classmethod
     def knowing(cls, left: Rewards, right: Rewards, n: int, c: Exact = 0) -> Self:
@@ -157,6 +160,19 @@ class Steering(Strategy):
                 f"the arms must share one variance, not {left.variance} and {right.variance}"
             )
         return cls(n, left.mean, right.mean, left.variance, c)
+
+    @classmethod
+    def testing(cls, better: Rewards, worse: Rewards, n: int) -> Self:
+        """The test's strategy: it supposes that L is the better arm, and aims between the means.
+
+        Unequal variances are averaged, since calibration is valid whatever σ it is told.
+        """
+        if better.mean <= worse.mean:
+            means = " and ".join(decimal_text(arm.mean, 6) for arm in (better, worse))
+            raise InputError(f"the better arm must have the larger mean, but the means are {means}")
+        strategy = cls(n, better.mean, worse.mean, (better.variance + worse.variance) / 2)
+        strategy.c = (better.mean + worse.mean) / 2
+        return strategy
 
     @cached_property
     def noise_weight(self) -> Surd:

@@ -73,20 +73,9 @@ class Surd:
     def __float__(self) -> float:
         return float(refine(self.ball, 64))
 
-
-def floors(start: Surd, step: Surd, counts: range) -> list[int]:
-    """⌊start + k·step⌋ for each k of `counts`, in integer arithmetic.
-
-    >>> floors(Surd(Fraction(0)), Surd.root(Fraction(2)), range(-2, 4))
-    [-3, -2, 0, 1, 2, 4]
-    """
-    parts = start.a, step.a, start.b, step.b
-    scale = math.lcm(*(part.denominator for part in parts))
-    a, a_step, b, b_step = (int(part * scale) for part in parts)
-    r = start.r or step.r
-
-    def whole_part(multiple: int) -> int:
-        root = math.isqrt(multiple * multiple * r)
-        return root if multiple >= 0 else -root - 1  # √r is irrational
-
-    return [(a + k * a_step + whole_part(b + k * b_step)) // scale for k in counts]
+    def __floor__(self) -> int:
+        scale = math.lcm(self.a.denominator, self.b.denominator)
+        multiple = int(self.b * scale)
+        root = math.isqrt(multiple * multiple * self.r)
+        whole_part = root if multiple >= 0 else -root - 1  # √r is irrational
+        return (int(self.a * scale) + whole_part) // scale
