@@ -1,12 +1,14 @@
 """Check a certificate of any kind, and say how much of it was replayed."""
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from numeric.errors import InputError
+from verify.outcomes import describe_error
 
 if TYPE_CHECKING:
     from numeric.shards import Progress
@@ -15,6 +17,8 @@ MAX_BYTES = 200_000_000
 
 # Imported on demand. Each is called as check(path, workers=..., progress=...).
 _CHECKERS = {
+    "banditproof-witness": ("verify.certificates.witnesses", "check_witness"),
+    "banditproof-sweep": ("verify.certificates.sweeps", "check_sweep"),
     "banditproof-proof": ("verify.certificates.proofs", "check_proof"),
 }
 
@@ -37,6 +41,12 @@ def rejected(fault: str) -> Replay:
     return Replay(valid=False, fault=fault)
 
 
+def require(condition: bool, fault: str) -> None:
+    """Reject the certificate that is being checked, unless the condition holds."""
+    if not condition:
+        raise ValueError(fault)
+
+
 def check_certificate(
     path: Path | str, *, workers: int | None = None, progress: "Progress | None" = None
 ) -> Replay:
@@ -54,5 +64,10 @@ def check_certificate(
     if not isinstance(format, str) or format not in _CHECKERS:
         return rejected(f"its format is {format!r}, and not one of {', '.join(_CHECKERS)}")
     module, name = _CHECKERS[format]
-    replay: Replay = getattr(import_module(module), name)(path, workers=workers, progress=progress)
-    return replay
+    check: Callable[..., Replay] = getattr(import_module(module), name)
+    try:
+        return check(path, workers=workers, progress=progress)
+    except InputError:
+        raise
+    except (ValueError, SyntaxError, ArithmeticError, RecursionError) as error:
+        return rejected(describe_error(error).removeprefix("ValueError: "))

@@ -1,0 +1,126 @@
+"""One pass of the band kernel, sifted for the lattice points that need a closer look."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from types import SimpleNamespace
+
+import numpy as np
+
+from numeric.berry.band.solver import delta_radius
+from numeric.berry.band.tiles import Strip, run_pass
+from numeric.berry.priors import Prior
+from numeric.berry.search.balls import Array, Balls
+from numeric.berry.search.conjectures import DELTAS, Conjecture
+from numeric.berry.search.sieve import Sieve, sift_strip
+
+UNIFORM = Prior(1, 1)
+
+# States are handed on in batches that stay in cache.
+_BATCH = 2**14
+# Covers the rounding of the sieve's own sums, relative to 1 + the size of the bound.
+_ROUNDING = 2.0**-48
+
+
+@lru_cache(maxsize=1)
+def radii(longest: int) -> Array:
+    """The radius of a computed Δ, by the number of pulls left."""
+    return np.nextafter([float(delta_radius(n)) for n in range(longest + 1)], np.inf)
+
+
+def scan(
+    conjecture: Conjecture, horizon: int, pulls: int, take: Callable[[Array, Array], None]
+) -> Array:
+    """Sift the priors with r + r' + l + l' + N = horizon + 4, by a pass of `pulls` pulls.
+
+    `take(states, deltas)` gets every state in the ordered hypotheses that is not passed, as rows
+    r, r', l, l'. The result counts the passed states by N. With `pulls` = horizon − 1 the same
+    states come with their Δ_{N−1}.
+    """
+    sieve = _sieve(conjecture, horizon)
+    used = 0
+
+    def flush() -> None:
+        nonlocal used
+        for start in range(0, used, 2 * _BATCH):
+            part = slice(start, min(start + 2 * _BATCH, used))
+            take(sieve.states[part].T.astype(np.int64, order="C"), sieve.deltas[part].copy())
+        used = 0
+
+    def sift(first: int, count: int, b: int, rows: Array, gaps: Array, slot: int) -> None:
+        nonlocal sieve, used
+        room = _BATCH + 2 * count * (first + count) * (b + 1)
+        if room > len(sieve.deltas):  # only what is written takes memory
+            flush()
+            sieve = sieve._replace(states=np.empty((2 * room, 4), np.int16))
+            sieve = sieve._replace(deltas=np.empty(2 * room))
+        used = sift_strip(first, count, b, rows, gaps, slot, sieve, used)
+        if used >= _BATCH:
+            flush()
+
+    def visit(strip: Strip) -> None:
+        sift(strip.first, strip.count, strip.b, strip.rows, strip.gaps, strip.slot)
+
+    no_band = np.zeros((1, pulls, 3), np.int64), np.zeros((1, 1))
+    for a in range((pulls + 1) // 2):  # the last pull is in no strip
+        sift(a, 1, pulls - 1 - a, *no_band, 0)
+    run_pass(pulls, UNIFORM, UNIFORM, visit, 1)
+    flush()
+    return sieve.passed[::-1]
+
+
+def _sieve(conjecture: Conjecture, horizon: int) -> Sieve:
+    a, b = np.ogrid[:horizon, :horizon]
+    pulls_left = np.maximum(horizon - a - b, 0)
+    admitted = np.array([n > 0 and conjecture.admits(n) for n in range(horizon + 1)])
+    wanted = admitted[pulls_left] & np.isin(np.sign(a - b), [*conjecture.order("observations")])
+    direction, bound = _bound(conjecture, pulls_left, a + 2, b + 2)
+    reach = bound.radius + radii(horizon)[pulls_left]
+    reach += _ROUNDING * (1 + abs(bound.mid) + reach)
+    known = np.isfinite(reach)
+    order = conjecture.order("mean")
+    return Sieve(
+        means=(b + 1) / (a + 2),
+        wanted=wanted & bool(order),
+        least_order=min(order, default=0),
+        most_order=max(order, default=0),
+        direction=direction,
+        below=np.where(known, bound.mid - reach, -np.inf),
+        above=np.where(known, bound.mid + reach, np.inf),
+        tightest=np.full(horizon, np.inf),
+        passed=np.zeros(horizon + 1, np.int64),
+        states=np.empty((0, 4), np.int16),
+        deltas=np.empty(0),
+    )
+
+
+def is_sifted_exactly(conjecture: Conjecture) -> bool:
+    """Whether the sieve's selection is just the cases that meet the hypotheses."""
+    return not conjecture.other_hypotheses and conjecture.order("mean") != {-1, 1}
+
+
+def _bound(
+    conjecture: Conjecture, horizons: Array, right: Array, left: Array
+) -> tuple[float, Balls]:
+    """A direction and, for each block, a ball B such that each margin is in direction·Δ − B.
+
+    The ball is infinite, so that no state is passed, unless Δ stands alone on one side.
+    """
+
+    def any_arm(observations: Array) -> SimpleNamespace:
+        total = Balls.of(observations)
+        either = Balls(np.float64(0.5), np.float64(0.5))
+        return SimpleNamespace(
+            successes=either * total,
+            failures=either * total,
+            observations=total,
+            mean=either,
+            variance=either / (4 * (total + 1)),
+        )
+
+    claim = conjecture.claim
+    sign = 1.0 if claim.symbol == ">=" else -1.0
+    for one, other, direction in (claim.left, claim.right, sign), (claim.right, claim.left, -sign):
+        if one.text == "delta" and not other.names & DELTAS and is_sifted_exactly(conjecture):
+            scope = SimpleNamespace(N=horizons, right=any_arm(right), left=any_arm(left))
+            return direction, other.evaluate(scope, Balls.of) * direction
+    return 1.0, Balls(0.0, np.inf)
