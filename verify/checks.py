@@ -33,6 +33,8 @@ def for_all(
     """
     met = 0
     for case in cases:
+        if not isinstance(case, Mapping):
+            raise TypeError(f'a case is a dict of arguments, such as {{"n": 3}}, not {case!r}')
         truth, values = _read(predicate(**case))
         if evidence in (Evidence.PROOF, Evidence.CERTIFIED) and _has_float({**case, **values}):
             evidence = Evidence.NUMERICAL

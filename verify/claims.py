@@ -4,7 +4,7 @@ import graphlib
 import inspect
 import math
 import re
-import sys
+import traceback
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -146,7 +146,9 @@ def claim(
     if erratum and erratum.correction == id:
         raise InputError(f"{id} cannot be its own correction")
     named_controls = _named(controls)
-    module = sys._getframe(1).f_globals.get("__name__", "")
+    frames = (frame for frame, _ in traceback.walk_stack(inspect.currentframe()))
+    loading = (f.f_globals.get("__name__", "") for f in frames if f.f_code.co_name == "<module>")
+    module = next(loading, "")  # not the caller's, which may be a helper such as proof_claim
 
     def declare(check: Callable[..., Finding]) -> Claim:
         for overrides in (*named_controls.values(), full or {}):

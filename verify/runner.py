@@ -34,9 +34,15 @@ _PRECISION = {
     "float": "IEEE 754 binary64",
     "multiple precision": "as each claim's method states",
 }
-# The order of sets, and with it sympy's and z3's choices, must be the same in every run. The
-# workers already fill the cores, so threads for linear algebra would only spin.
-_WORKER_ENVIRONMENT = {"PYTHONHASHSEED": str(SEED), "OPENBLAS_NUM_THREADS": "1"}
+_WORKER_ENVIRONMENT = {
+    # The order of sets, and with it sympy's and z3's choices, must be the same in every run.
+    "PYTHONHASHSEED": str(SEED),
+    # The workers already fill the cores.
+    "OPENBLAS_NUM_THREADS": "1",
+    # Each z3 query takes megabytes, which glibc would otherwise fetch afresh from the system.
+    "MALLOC_MMAP_THRESHOLD_": str(2**25),
+    "MALLOC_TRIM_THRESHOLD_": str(2**28),
+}
 
 
 class _Job(NamedTuple):

@@ -3,7 +3,6 @@
 import difflib
 import fnmatch
 import re
-import runpy
 import sys
 import traceback
 from collections.abc import Iterable, Sequence
@@ -66,9 +65,12 @@ def run_file(path: Path) -> ModuleType:
     # Its neighbours can be imported, as a script's can, but they shadow nothing.
     if (folder := str(path.resolve().parent)) not in sys.path:
         sys.path.append(folder)
-    module = ModuleType(path.stem)
+    # Pickles and numba's cache look a function up by its module's name.
+    module = ModuleType(f"_user_{path.stem.replace('.', '_')}")
+    module.__file__ = str(path.resolve())
+    sys.modules[module.__name__] = module
     try:
-        vars(module).update(runpy.run_path(str(path)))
+        exec(compile(path.read_bytes(), str(path), "exec"), vars(module))
     except SyntaxError as error:
         line = f", line {error.lineno}" if error.lineno else ""
         raise InputError(f"{error.filename or path}{line}: {error.msg}") from None

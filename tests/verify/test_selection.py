@@ -1,10 +1,12 @@
+import pickle
 import re
+from pathlib import Path
 
 import pytest
 
 from numeric.errors import InputError
 from verify.api import Erratum, Fault, claim, unchecked
-from verify.selection import select
+from verify.selection import run_file, select
 
 HEADER = "from verify.api import *\n"
 
@@ -57,6 +59,20 @@ def test_a_misspelt_id_gets_a_hint():
 def test_no_claim_of_a_file_drops_out(file):
     source = "for n in range(3):\n    @claim(f'c{n}')\n    def same_name(): pass\n"
     assert list(select([file(source)])) == ["c0", "c1", "c2"]
+
+
+def test_nor_does_one_that_a_helper_of_this_package_makes(file):
+    source = """
+helpers = {"__name__": "verify.helpers", "claim": claim}
+exec("def make(id): claim(id)(lambda: None)", helpers)
+helpers["make"]("unnamed")
+"""
+    assert list(select([file(source)])) == ["unnamed"]
+
+
+def test_a_files_functions_can_be_pickled_as_numbas_cache_needs(file):
+    helper = run_file(Path(file("def helper(): pass\n"))).helper
+    assert pickle.loads(pickle.dumps(helper)) is helper
 
 
 @pytest.mark.parametrize(

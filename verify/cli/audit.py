@@ -55,7 +55,7 @@ def verify(
     run = _audit(targets or [], full, workers, draw=True)
     write_reports(run, folder, strict=strict)
     if as_json:
-        print_json(run.model_dump(mode="json"))
+        print_json(run.model_dump())
     else:
         terminal = console()
         terminal.print(audit_view(run, width=terminal.width, strict=strict))
@@ -81,7 +81,7 @@ def list_claims(
         claims = select(targets or ())
     statements = [claims[id].statement for id in named(targets or (), claims)]
     if as_json:
-        print_json({"claims": [statement.model_dump(mode="json") for statement in statements]})
+        print_json({"claims": [statement.model_dump() for statement in statements]})
     else:
         console().print(list_view(statements))
 
@@ -109,7 +109,7 @@ def show(
     ids = named(targets, [result.id for result in run.claims])
     ids += [result.id for result in run.claims if not result.is_expected() and result.id not in ids]
     if as_json:
-        print_json({"claims": [run[id].model_dump(mode="json") for id in ids]})
+        print_json({"claims": [run[id].model_dump() for id in ids]})
     else:
         for index, id in enumerate(ids):
             console().print(*[""] * bool(index), claim_view(run[id]))

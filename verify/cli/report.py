@@ -54,7 +54,7 @@ def report(
     if compare:
         changes = comparison.compare(*audits)
         if as_json:
-            print_json(changes.model_dump(mode="json"))
+            print_json(changes.model_dump())
         else:
             console().print(terminal.comparison_view(changes))
         return
@@ -64,7 +64,7 @@ def report(
         formats.write_report(audit, path, strict=strict)
         print(f"Wrote {path}", file=sys.stderr if as_json else sys.stdout)
     if as_json:
-        print_json(audit.model_dump(mode="json"))
+        print_json(audit.model_dump())
     elif format and not out:
         sys.stdout.buffer.write(formats.render(audit, format, strict=strict).encode())
     elif not out:

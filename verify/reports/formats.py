@@ -1,5 +1,6 @@
 """Render an audit in any format, and write it to files."""
 
+import json
 import os
 from pathlib import Path
 
@@ -16,7 +17,9 @@ SUFFIXES = {"json": ".json", "markdown": ".md", "html": ".html", "junit": ".xml"
 def render(audit: Audit, format: str, *, strict: bool = False) -> str:
     """The audit as "json", "markdown", "html" or "junit". `strict` counts errata as failures."""
     if format_named(format) == "json":
-        return audit.model_dump_json(indent=2) + "\n"
+        # Half a surrogate pair, as in a badly encoded file name, must not cost a whole run.
+        text = json.dumps(audit.model_dump(), indent=2, ensure_ascii=False)
+        return text.encode(errors="replace").decode() + "\n"
     writers = {"markdown": audit_markdown, "html": audit_html, "junit": audit_junit}
     return writers[format_named(format)](audit, strict=strict)
 

@@ -16,7 +16,7 @@ def markup():
     """Text that means something to HTML, XML, Markdown, a shell, a terminal or matplotlib."""
     return (
         "</style></script></title>\"'><u id=planted>u</u> ]]> &amp; [link](#x) *a* _b_ | `c` "
-        "$\\bad{$ [bold]d[/bold] {{ 7 * 7 }} \x1b[31m\x00\u202e\n# e 漢"
+        "$\\bad{$ [bold]d[/bold] {{ 7 * 7 }} \x1b[31m\x00\u202e\ud800\n# e 漢"
     )
 
 

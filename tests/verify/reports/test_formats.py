@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 from rich.console import Console
 
 from numeric.errors import InputError
-from verify.api import Plot, Series, render
+from verify.api import Plot, Series, read_audit, render, write_reports
 from verify.reports import reading, terminal
 from verify.reports.formats import write_report
 from verify.reports.plots import page_svg, save_plot
@@ -43,6 +43,11 @@ def test_junit_passes_only_what_passed(sample, strict, erratum):
     }
     counts = [int(root.get(name)) for name in ("tests", "failures", "errors", "skipped")]
     assert counts == [8, 2 * strict, 2, 3 - 2 * strict]
+
+
+def test_any_text_can_be_stored_and_read_back(awkward, markup, tmp_path):
+    write_reports(awkward, tmp_path)
+    assert read_audit(tmp_path / "audit.json")["open"].reason == markup.replace("\ud800", "?")
 
 
 def test_text_stays_text_in_xml(awkward, markup):
