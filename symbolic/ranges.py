@@ -33,7 +33,7 @@ def bounds(expression: sp.Expr, box: Mapping[sp.Symbol, Range]) -> Range:
     >>> [int(end.unique_fmpz()) for end in bounds(sp.sqrt(4 - x**2), {x: (arb(-1), arb(2))})]
     [0, 2]
     """
-    known = dict(box)
+    known: dict[sp.Expr, Range] = dict(box)
 
     def visit(part: sp.Expr) -> Range:
         if part not in known:

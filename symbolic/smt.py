@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from functools import reduce
+from functools import cache, reduce
 from itertools import combinations
 from typing import Any
 
@@ -66,7 +66,6 @@ _OPERATIONS: dict[Any, Callable[..., str]] = {
     sp.Implies: _call("=>"),
     sp.Equivalent: _call("="),
     sp.ITE: _call("ite"),
-    Holds: "(> {} 0.0)".format,
 }
 
 
@@ -105,11 +104,16 @@ def prove_holds(
     return replace(verdict, formulas=formulas)
 
 
-def follows(goal: sp.Basic, given: Sequence[sp.Basic], seconds: float = SECONDS) -> Verdict:
-    """The bare implication, wherever no denominator is zero. It may hold vacuously."""
+def follows(
+    goal: sp.Basic, given: Sequence[sp.Basic], seconds: float = SECONDS, *, likely: bool = True
+) -> Verdict:
+    """The bare implication, wherever no denominator is zero. It may hold vacuously.
+
+    `likely=False` only saves time, where a countermodel is expected.
+    """
     query = _Query(seconds)
     assertions = [*map(query.term, given), f"(not {query.term(goal)})"]
-    if query.is_plainly_impossible(*assertions, query.defined):
+    if likely and query.is_plainly_impossible(*assertions, query.defined):
         return Proved(method="z3", trusts=("z3",))
     while (answer := query.solve(*assertions, query.defined)) == z3.sat:
         values = query.values()
@@ -123,13 +127,24 @@ def follows(goal: sp.Basic, given: Sequence[sp.Basic], seconds: float = SECONDS)
     if answer != z3.sat:
         return Unsettled(method="z3", reason="z3 gave up")
     if (
-        all(sp.check_assumptions(value, unknown) for unknown, value in values.items())
+        all(_fits(unknown, value) for unknown, value in values.items())
         and all(_truth(condition, values) is sp.true for condition in given)
         and _truth(goal, values) is sp.false
     ):
-        witness = {str(name): value for name, value in values.items()} or {"statement": "false"}
+        shown = values | {relation: values[relation] > 0 for relation in query.relations}
+        witness = {_name(term): value for term, value in shown.items()} or {"statement": "false"}
         return Refuted(method="z3, replayed exactly", witness=witness)
     return Unsettled(method="z3", reason="z3's countermodel is not one in exact arithmetic")
+
+
+@cache
+def _fits(unknown: sp.Expr, value: sp.Rational) -> bool:
+    return bool(sp.check_assumptions(value, unknown))
+
+
+@cache
+def _name(term: sp.Expr) -> str:
+    return str(term)
 
 
 def _truth(statement: sp.Basic, values: dict[sp.Expr, sp.Rational]) -> sp.Basic | None:
@@ -170,6 +185,7 @@ class _Query:
         self.unknowns: dict[sp.Expr, str] = {}
         self.declarations: list[str] = []
         self.divisors: list[str] = []
+        self.relations: list[sp.Expr] = []
         self.model: Any = None
 
     @property
@@ -194,6 +210,9 @@ class _Query:
             for value, condition in reversed(expression.args[:-1]):
                 result = f"(ite {self.term(condition)} {self.term(value)} {result})"
             return result
+        if isinstance(expression, Holds):
+            self.relations.append(expression.args[0])
+            return f"(> {self.term(expression.args[0])} 0.0)"
         if expression.func in _OPERATIONS:
             return _OPERATIONS[expression.func](*map(self.term, expression.args))
         return self._unknown(expression)

@@ -51,9 +51,9 @@ def proof_claim(
         if outcome.status is not Status.PASS:
             tested = as_outcome(guard(lemma)) if guard else outcome
             return tested if tested.status is Status.FAIL else outcome
-        guards = [*map(guard, own_facts(lemma))] if guard else []
-        guards += [cross_check()] if cross_check else []
-        return cross_checked(outcome, *guards) if guards else outcome
+        if guard:
+            outcome = cross_checked(outcome, *map(guard, own_facts(lemma)))
+        return cross_checked(outcome, cross_check()) if cross_check else outcome
 
     check.__doc__ = text
     controls = {name: {"without": omission} for name, omission in omissions(lemma).items()}
@@ -66,7 +66,7 @@ class UndefinedError(Exception):
 
 @dataclass(frozen=True)
 class Model:
-    """What the unknown functions stand for. As a guard, it tests a fact on `cases` seeded cases.
+    """What the unknown functions stand for. As a guard, it tests a fact on seeded cases.
 
     `draw` gives a value to every variable. Points that miss the fact's hypotheses do not count.
     """
@@ -82,7 +82,8 @@ class Model:
         tested = list(islice(_truths(fact, self.meaning, draws), self.cases))
         if len(tested) < self.cases and all(truth for _, truth in tested):
             return undecided(f"only {len(tested)} cases met the hypotheses of {fact.name}")
-        return _outcome(fact, tested, f"{self.cases} seeded cases of each fact, with {self.scope}")
+        kind = type(fact).__name__.lower()
+        return _outcome(fact, tested, f"{self.cases} seeded cases of each {kind} ({self.scope})")
 
 
 def holds_at(

@@ -1,4 +1,4 @@
-"""The paper's notation. A trailing p in a name stands for a prime: rp is r′.
+"""The paper's notation. A trailing p stands for a prime: rp is r′, and sp_ is s′.
 
 A variable such as μ names a measure. The mean is extended by ½ to exponents that give no prior,
 so that W and Δ are defined everywhere. That changes nothing at a real prior, from which such
@@ -73,7 +73,7 @@ DOMINATES = UnknownRelation(
     "dominates", "({}, {}, {}) ≽ ({}, {}, {})", r"({}, {}, {}) \succeq ({}, {}, {})"
 )
 # The measure puts ½ on each of two points with 0 < τ₁ < τ₂ < 1.
-TWO_POINT = UnknownRelation("two-point", latex=r"\operatorname{{two-point}}({})")
+TWO_POINT = UnknownRelation("TwoPoint", latex=r"\operatorname{{TwoPoint}}({})")
 # The paper's Statement, the conjecture for equal means, holds at this horizon for this measure.
 STATEMENT = UnknownRelation("Statement", "Statement_{{{}}}({})", r"\mathrm{{Statement}}_{{{}}}({})")
 

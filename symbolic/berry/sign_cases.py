@@ -8,7 +8,7 @@ has a numerator with no negative coefficient, in variables that range over [0, �
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache
 from itertools import pairwise, product
@@ -61,6 +61,11 @@ class Slab:
         totals = (total for later in range(self.horizon) for total in _totals(START, later))
         return math.prod(totals) * self.unit**self.horizon
 
+    def second_delta(self) -> Any:
+        """Δ_2 = pq(b − a)/((1 + a)(1 + b)), over `denominator`."""
+        r, _, _, l_prime = self.counts(START)
+        return r * l_prime * _T * (self.denominator() / replace(self, horizon=2).denominator())
+
     def numerator(self, kept: States, negative: States) -> Any:
         """Over `denominator`, (12) with Δ⁺ = Δ on `kept`, Δ⁻ = Δ on `negative`, and 0 elsewhere."""
 
@@ -111,13 +116,12 @@ def prove_by_sign_cases(horizon: int, ratio: Fraction = Fraction(0)) -> Proved |
     >>> prove_by_sign_cases(3).steps
     ('N = 3: 20 sign cases, none with a negative coefficient.',)
     """
+    if horizon < 2:
+        raise ValueError(f"sign cases need a horizon of at least 2, not {horizon}")
     method = "sign cases and non-negative coefficients"
     count = 0
     for slab in slabs(horizon):
-        # Δ_2 = pq(b − a)/((1 + a)(1 + b)), and the denominator holds every factor of that.
-        r, _, _, l_prime = slab.counts(START)
-        below = slab.unit**2 * _A * (_A + _T) * (_A + 1) * (_A + _T + 1)
-        second = r * l_prime * _T * (slab.denominator() / below)
+        second = slab.second_delta()
         for negative in slab.cases():
             # Swapping the arms negates Δ, so where a = b the mirror image is the best choice.
             lower = slab.numerator(frozenset((s, t, i, j) for i, j, s, t in negative), negative)

@@ -22,6 +22,7 @@ from symbolic.berry.notation import (
     mu,
     n,
     nu,
+    r,
     tau,
     theta,
 )
@@ -31,26 +32,26 @@ from symbolic.proofs import HYPOTHESIS, Case, Lemma
 N_R, N_L = sp.symbols("N_R N_L", real=True)
 _GIVEN = [N >= 1, TWO_POINT(tau)]
 
-# The two priors of Theorem 4, which lie on the line (31).
-_ON_LINE = l - SLOPE(tau) * (N_R - N_L)
-RIGHT_ON_LINE, LEFT_ON_LINE = Arm(_ON_LINE, N_R - _ON_LINE, tau), Arm(l, N_L - l, tau)
-_RIGHT_SHIFTED = {R: RIGHT_ON_LINE.shifted(m, n), L: LEFT_ON_LINE}
-_LEFT_SHIFTED = {R: RIGHT_ON_LINE, L: LEFT_ON_LINE.shifted(m, n)}
+RIGHT, LEFT = R.on(tau), L.on(tau)
+_ON_TAU = {R: RIGHT, L: LEFT}
 
+
+def _equation_32(right: Arm, left: Arm) -> sp.Basic:
+    return Eq(delta(N, right.shifted(m, n), left) + delta(N, right, left.shifted(m, n)), 0)
+
+
+# The induction of Theorem 4, with r and r′ for the paper's long expressions.
+_ON_THE_LINE = Eq(r, l - SLOPE(tau) * (R.observations - L.observations))
 _EQUATION_34 = Lemma(
-    "(34)",
-    Eq(mean(RIGHT_ON_LINE), mean(LEFT_ON_LINE)),
-    [TWO_POINT(tau)],
-    proof=[LINE.at({R.on(tau): RIGHT_ON_LINE, L.on(tau): LEFT_ON_LINE})],
+    "(34)", Eq(mean(RIGHT), mean(LEFT)), [TWO_POINT(tau), _ON_THE_LINE], proof=[LINE]
 )
-_EQUATION_35 = _EQUATION_34.at({l: l + m, N_R: N_R + m + n, N_L: N_L + m + n})
+_EQUATION_35 = _EQUATION_34.at({RIGHT: RIGHT.shifted(m, n), LEFT: LEFT.shifted(m, n)})
+_RIGHT_SHIFTED, _LEFT_SHIFTED = {R: RIGHT.shifted(m, n), L: LEFT}, {R: RIGHT, L: LEFT.shifted(m, n)}
 _SHORTER = HYPOTHESIS.at({N: N - 1})
-_ONE_MORE_EACH = _SHORTER.at({N_R: N_R + 1, N_L: N_L + 1})
-
-THEOREM_4 = Lemma(
-    "Theorem 4",
-    Eq(delta(N, *_RIGHT_SHIFTED.values()) + delta(N, *_LEFT_SHIFTED.values()), 0),
-    _GIVEN,
+_SYMMETRY = Lemma(
+    "(32) on the line (31)",
+    _equation_32(RIGHT, LEFT),
+    [*_GIVEN, _ON_THE_LINE],
     induction_on=N,
     proof=[
         Case(
@@ -64,10 +65,19 @@ THEOREM_4 = Lemma(
             *(_EQUATION_34, _EQUATION_35),
             _SHORTER.at({m: m + 1}),  # terms 1 and 7 cancel, (37)
             _SHORTER.at({n: n + 1}),  # terms 2 and 8
-            _ONE_MORE_EACH.at({l: l + 1, m: m - 1}),  # terms 3 and 5
-            _ONE_MORE_EACH.at({n: n - 1}),  # terms 4 and 6
+            _SHORTER.at({RIGHT: RIGHT.won, LEFT: LEFT.won, m: m - 1}),  # terms 3 and 5
+            _SHORTER.at({RIGHT: RIGHT.lost, LEFT: LEFT.lost, n: n - 1}),  # terms 4 and 6
         ),
     ],
+)
+
+_R_ON_LINE = l - SLOPE(tau) * (N_R - N_L)
+RIGHT_ON_LINE, LEFT_ON_LINE = Arm(_R_ON_LINE, N_R - _R_ON_LINE, tau), Arm(l, N_L - l, tau)
+THEOREM_4 = Lemma(
+    "Theorem 4",
+    _equation_32(RIGHT_ON_LINE, LEFT_ON_LINE),
+    _GIVEN,
+    proof=[_SYMMETRY.at({RIGHT: RIGHT_ON_LINE, LEFT: LEFT_ON_LINE})],
     id="berry.theorem-4",
 )
 COROLLARY_3 = Lemma(
@@ -78,8 +88,6 @@ COROLLARY_3 = Lemma(
     id="berry.corollary-3",
 )
 
-RIGHT, LEFT = R.on(tau), L.on(tau)
-_ON_TAU = {R: RIGHT, L: LEFT}
 _SWAPPED = {RIGHT: LEFT, LEFT: RIGHT}
 # (40): the left arm, moved by θ* = r − l + C_τ(N_R − N_L) to the right arm's mean.
 _EQUALISED = LEFT.tilted(EXCESS)

@@ -8,7 +8,7 @@ import sympy as sp
 from sympy.core.function import AppliedUndef
 
 from symbolic.proofs.facts import Assumption, Case, Fact, Instance, Lemma
-from symbolic.proofs.obligations import Line, argument, citation, coverage
+from symbolic.proofs.obligations import CONCLUSION, Line, argument, citation, coverage
 from symbolic.proofs.terms import substitute
 from symbolic.proofs.wording import text
 from symbolic.smt import follows
@@ -17,9 +17,7 @@ from symbolic.verdicts import Proved, Refuted, Unsettled, Verdict, conditional_l
 
 @dataclass(frozen=True, kw_only=True)
 class Gap(Unsettled):
-    """A step does not follow, as the countermodel shows. The statement may still be true."""
-
-    countermodel: dict[str, object]
+    """A step does not follow, and `reason` has a countermodel. The statement may still be true."""
 
 
 @dataclass(frozen=True)
@@ -52,8 +50,9 @@ def prove(lemma: Lemma) -> Verdict:
             solvers |= {*verdict.trusts}
         else:
             return verdict
+    inductive = any(part.induction_on is not None for part in _parts(lemma))
     return Proved(
-        method=f"{'induction' if lemma.induction_on is not None else 'deduction'} in the proof kit",
+        method=f"{'induction' if inductive else 'deduction'} in the proof kit",
         trusts=(*sorted(solvers), *assumed),
         formulas=tuple(
             conditional_latex(part.conclusion, (*part.given,)) for part in _parts(lemma)[::-1]
@@ -88,7 +87,10 @@ def prove_without(omission: Omission) -> Verdict:
         duties = list(_duties(argument(lemma, (*lemma.given,), case.when, rest)))[::-1]
     verdict: Verdict = Proved(method="z3", trusts=("z3",))
     for line, known in duties:
-        result = _show(line.statement, known)
+        if case and line.duty == CONCLUSION:
+            result = follows(line.statement, known, likely=False)
+        else:
+            result = _show(line.statement, known)
         if isinstance(result, Refuted):
             return Refuted(method=result.method, witness={"fails": line.duty, **result.witness})
         verdict = result if isinstance(result, Unsettled) else verdict
@@ -120,19 +122,18 @@ def _check(lemma: Fact) -> Verdict:
         return covered
     steps, solvers = [_heading(lemma)], {"z3"}
     for number, case in enumerate(lemma.proof, 1):
-        title = "Proof" if case.when is sp.true else f"Case {text(case.when)}"
+        title = "" if case.when is sp.true else f"Case {text(case.when)}. "
         where = lemma.name if case.when is sp.true else f"{lemma.name}, case {text(case.when)}"
         lines = argument(lemma, (*lemma.given,), case.when, case.instances)
         if not isinstance(verdict := _show_all(where, lines), Proved):
             return verdict
-        possible = follows(sp.false, [line.statement for line in lines])
+        possible = follows(sp.false, [line.statement for line in lines], likely=False)
         if not isinstance(possible, Refuted):
             finding = "are" if isinstance(possible, Proved) else "may be"
             return Unsettled(method="z3", reason=f"{where}: the hypotheses {finding} contradictory")
         solvers |= {*verdict.trusts}
-        steps.append(
-            f"{number}. {title}: {verdict.method} closes it{' from' * bool(case.instances)}"
-        )
+        source = "these, whose premises are proved:" if case.instances else "the hypotheses."
+        steps.append(f"{number}. {title}The conclusion follows, by {verdict.method}, from {source}")
         for position, instance in enumerate(case.instances, 1):
             gives = text(citation(lemma, (*lemma.given,), case.when, instance)[-1].statement)
             steps.append(f"{number}.{position} {_source(instance)}: {gives}")
@@ -167,7 +168,7 @@ def _show_all(where: str, lines: Sequence[Line]) -> Verdict:
         if isinstance(verdict, Refuted):
             model = ", ".join(f"{name} = {value}" for name, value in verdict.witness.items())
             reason = f"{where}: {duty} does not follow; a countermodel is {model}"
-            return Gap(method=verdict.method, reason=reason, countermodel=dict(verdict.witness))
+            return Gap(method=verdict.method, reason=reason)
         if isinstance(verdict, Unsettled):
             return Unsettled(method="z3", reason=f"{where}: {duty} is open: {verdict.reason}")
     return verdict

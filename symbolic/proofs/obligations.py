@@ -9,6 +9,8 @@ import sympy as sp
 from symbolic.proofs.facts import Instance, Lemma
 from symbolic.proofs.terms import denominators, is_integer, ranges, substitute
 
+CONCLUSION = "the conclusion"
+
 
 @dataclass(frozen=True)
 class Line:
@@ -35,7 +37,7 @@ def argument(
         lines += _state(condition, fixed)
     for instance in instances:
         lines += citation(lemma, given, when, instance)
-    return lines + list(_state(lemma.conclusion, fixed, "the conclusion"))
+    return lines + list(_state(lemma.conclusion, fixed, CONCLUSION))
 
 
 def fixed_by(when: sp.Basic) -> dict[sp.Symbol, sp.Expr]:

@@ -120,7 +120,11 @@ def substitute(term: sp.Basic, values: Mapping[sp.Expr, sp.Expr]) -> sp.Basic:
     """Replace terms, all at once, and write the arguments of functions in one normal form."""
     if term in values or not term.args:
         return values.get(term, term)
-    parts = [substitute(part, values) for part in term.args]
+    return _rebuilt(term, *(substitute(part, values) for part in term.args))
+
+
+@cache
+def _rebuilt(term: sp.Basic, *parts: sp.Basic) -> sp.Basic:
     if isinstance(term, AppliedUndef):
         return term.func(*map(_normal_form, parts))
     if isinstance(term, Relational | sp.Max | sp.Min) and not all(p.is_Number for p in parts):

@@ -1,5 +1,6 @@
 """Terms as plain text, for the steps of a proof."""
 
+import re
 from functools import cache
 from typing import Any
 
@@ -37,6 +38,9 @@ class _Printer(StrPrinter):  # type: ignore[misc]
 
     _print_Min = _print_Max
 
+    def _print_floor(self, rounded: Any) -> str:
+        return f"⌊{self._print(rounded.args[0])}⌋"
+
 
 @cache
 def text(term: sp.Basic) -> str:
@@ -45,4 +49,5 @@ def text(term: sp.Basic) -> str:
     >>> text(sp.Implies(x >= 1, sp.Max(x, 0) <= 2 * x**2))
     'x ≥ 1 ⇒ max(0, x) ≤ 2·x^2'
     """
-    return str(_Printer().doprint(term)).replace("**", "^").replace("*", "·")
+    written = _Printer().doprint(term).replace("**", "^").replace("*", "·").replace("-", "−")
+    return re.sub(r"_\{(\w)\}", r"_\1", written)

@@ -11,13 +11,13 @@ from symbolic.berry.beta import LEFT, RIGHT, SCALED, SIX_TERMS, THETA_STAR
 from symbolic.berry.monotonicity import K
 from symbolic.berry.notation import N, delta, l, lp, m, phi, r, rp, theta
 from symbolic.identity import prove_equal
-from symbolic.proofs import Fact
+from symbolic.proofs.terms import evaluate
 from symbolic.smt import prove_holds
 from verify.catalog import BERRY
 from verify.catalog.berry.meaning import MEANING, proved
+from verify.checks import Answer, for_all
 from verify.claims import Erratum, Fault, claim
 from verify.outcomes import Finding
-from verify.proofs import holds_at
 
 _SCALED = ["the left prior is Beta(l, l′) and the right one Beta(φl, φl′), with 0 < φ ≤ 1"]
 _PROOF_6 = "proof of Theorem 6"
@@ -76,12 +76,17 @@ step_43 = proved(
 )
 def equation_44_signs() -> Finding:
     """Where the proof uses (44), none of its six terms is negative. The paper says positive."""
-    used = [m <= l / lp, delta(N, SCALED, LEFT.shifted(m, 0)) < 0]
-    points = [{N: 2, phi: Fraction(1), l: count, lp: 1, m: 1} for count in (1, 2, 3)]
-    return (
-        holds_at(Fact(f"term {i} ≥ 0", term >= 0, used), MEANING, points, scope="N = 2")
-        for i, term in enumerate(SIX_TERMS, 1)
-    )
+    used = sp.And(m <= l / lp, delta(N, SCALED, LEFT.shifted(m, 0)) < 0)
+
+    def no_negative_term(**case: int) -> Answer:
+        point = MEANING | {v: Fraction(case[v.name]) for v in (N, phi, l, lp, m)}
+        if not evaluate(used, point):
+            return None
+        terms = [evaluate(term, point) for term in SIX_TERMS]
+        return min(terms) >= 0, {"terms": terms}
+
+    cases = ({"N": 2, "φ": 1, "l": count, "l′": 1, "m": 1} for count in (1, 2, 3))
+    return for_all(cases, no_negative_term, scope="N = 2, φ = l′ = m = 1, l ≤ 3")
 
 
 induction = proved(
@@ -138,7 +143,8 @@ theorem_7 = proved(
 theorem_7_extended = proved(
     lemmas.THEOREM_7_EXTENDED,
     "Theorem 7",
-    "For beta priors with N_R ≤ N_L and r/r′ ≥ l/l′, Δ_N ≥ 0 for 1 ≤ N ≤ ⌊r/r′⌋ + 2: one pull more.",
+    """For beta priors with N_R ≤ N_L and r/r′ ≥ l/l′, Δ_N ≥ 0 for 1 ≤ N ≤ ⌊r/r′⌋ + 2, which is one
+    pull more than the paper has.""",
     tags=["new"],
 )
 
@@ -153,7 +159,7 @@ def _reach_exceeds(pulls: int) -> Finding:
     erratum=Erratum(
         fault=Fault.SLIP,
         correction="berry.reach",
-        consequence="None for the proofs. But for a right mean below ½, Theorem 7 covers only N = 1.",
+        consequence="None for the proofs, but below a mean of ½ Theorem 7 covers only N = 1.",
     ),
 )
 def reach_as_printed() -> Finding:

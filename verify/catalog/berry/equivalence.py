@@ -35,8 +35,8 @@ def delta_germ(horizon: int, r: int, rp: int, l: int, lp: int, side: int) -> Ger
         return p - q, -q_slope
     zero = Fraction(0), Fraction(0)
     terms = [
-        ((p, 0), max(zero, delta_germ(horizon - 1, r + 1, rp, l, lp, side))),
-        ((1 - p, 0), max(zero, delta_germ(horizon - 1, r, rp + 1, l, lp, side))),
+        ((p, zero[1]), max(zero, delta_germ(horizon - 1, r + 1, rp, l, lp, side))),
+        ((1 - p, zero[1]), max(zero, delta_germ(horizon - 1, r, rp + 1, l, lp, side))),
         ((q, q_slope), min(zero, delta_germ(horizon - 1, r, rp, l + 1, lp, side))),
         ((1 - q, -q_slope), min(zero, delta_germ(horizon - 1, r, rp, l, lp + 1, side))),
     ]
@@ -142,7 +142,7 @@ def theta_exists() -> Finding:
     missed = sp.And(target > mean(left), sp.Ne(before_end, target), sp.Ne(at_end, target))
     if not isinstance(prove_holds(missed), Proved):
         return undecided("the example does not show a jump over Eρ")
-    witness = {"measure": "1/2,1", "right": right[:2], "left": left[:2], "Eρ": target}
+    witness = {"atoms": [*atoms.values()], "right": right[:2], "left": left[:2], "Eρ": target}
     witness |= {f"Eλ for θ < {far_end}": before_end, f"Eλ for θ = {far_end}": at_end}
     return fails(Evidence.CERTIFIED, method="sympy, for every θ", witness=witness)
 

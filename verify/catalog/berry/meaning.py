@@ -18,9 +18,7 @@ from symbolic.proofs import Lemma
 from verify.catalog import BERRY
 from verify.claims import Claim
 from verify.definition import worth_of_each_arm
-from verify.proofs import Model, UndefinedError, proof_claim
-
-Arm = tuple[Fraction, Fraction, Measure]
+from verify.proofs import Guard, Model, UndefinedError, proof_claim
 
 # Two-point measures whose C_τ is rational, so that integer exponents can lie on the line (31).
 SLOPES = {
@@ -118,11 +116,8 @@ MEANING: dict[Any, Any] = {
     notation.STATEMENT.indicator: lambda horizon, measure: True,
 }
 
-_WHOLE = [Fraction(x) for x in (-1, 0, 0, 1, 1, 1, 2, 2, 3, 4)]
-_FRACTIONS = [
-    Fraction(x)
-    for x in ["-1/2", "0", "1/5", "1/2", "1/2", "2/3", "1", "1", "3/2", "2", "3", "5", "9"]
-]
+_WHOLE = [Fraction(x) for x in (-2, -1, 0, 0, 1, 1, 1, 2, 2, 3, 4)]
+_FRACTIONS = [Fraction(x, 6) for x in (-3, 0, 1, 3, 3, 4, 6, 6, 9, 12, 18, 30, 54)]
 
 
 def _draw(longest: int, rng: random.Random, variables: list[sp.Symbol]) -> dict[sp.Symbol, Any]:
@@ -138,15 +133,17 @@ def _draw(longest: int, rng: random.Random, variables: list[sp.Symbol]) -> dict[
     return drawn | measures | {notation.N: rng.randint(0, longest)}
 
 
-def real_bandits(cases: int, longest: int) -> Model:
-    scope = f"real bandits on beta and finite measures and N ≤ {longest}"
-    return Model(MEANING, partial(_draw, longest), scope, cases)
+def _guard(longest: int, cases: int) -> Guard:
+    """An assumption has no proof behind it, so it gets many more cases than a lemma."""
+    scope = f"beta and finite measures, N ≤ {longest}"
+    few, many = (Model(MEANING, partial(_draw, longest), scope, n) for n in (cases, 12 * cases))
+    return cache(lambda fact: few(fact) if isinstance(fact, Lemma) else many(fact))
 
 
-_GUARD, _FULL_GUARD = cache(real_bandits(20, 3)), cache(real_bandits(200, 6))
+GUARD, _FULL_GUARD = _guard(longest=3, cases=12), _guard(longest=6, cases=100)
 
 
 def proved(lemma: Lemma, where: str, text: str, **details: Any) -> Claim:
     """A claim of the paper that the kit proves, and that is tested on real bandits as well."""
     full = {"guard": _FULL_GUARD}
-    return proof_claim(lemma, text, BERRY.at(where), guard=_GUARD, full=full, **details)
+    return proof_claim(lemma, text, BERRY.at(where), guard=GUARD, full=full, **details)

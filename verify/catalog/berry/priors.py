@@ -70,10 +70,11 @@ def two_point_regions(closed: bool = True) -> Finding:
     atoms = {"inside": inside, "τ₁ = 0": (sp.S.Zero, inside[1]), "τ₂ = 1": (inside[0], sp.S.One)}
 
     def as_printed(measure: str, sign: int, sign_prime: int) -> Answer:
-        v = sum(
-            atom ** (sign * size) * sp.factor(1 - atom) ** (sign_prime * other) / 2
+        low, high = (
+            atom ** (sign * size) * sp.factor(1 - atom) ** (sign_prime * other)
             for atom in atoms[measure]
         )
+        v = (low + high) / 2
         edge = {"inside": 1, "τ₁ = 0": sign, "τ₂ = 1": sign_prime}[measure]
         converges = bool(v.is_positive)
         if not (converges or v.has(sp.zoo)):
@@ -119,7 +120,7 @@ def two_point_priors(mean: Callable[[Arm], sp.Expr] = two_point_mean) -> Finding
 def beta_priors(mean: Callable[[Arm], sp.Expr] = beta_mean) -> Finding:
     """On the measure dx/(x(1−x)), positive exponents give the beta distribution with mean
     r/(r + r′), and a success or a failure raises one exponent by 1."""
-    arm = Arm(*sp.symbols("r r′", positive=True), mu)
+    arm = Arm(sp.Symbol("r", positive=True), sp.Symbol("r′", positive=True), mu)
 
     def v(arm: Arm) -> sp.Expr:
         return sp.gamma(arm.successes) * sp.gamma(arm.failures) / sp.gamma(arm.observations)
@@ -179,4 +180,5 @@ def mean_derivatives(
             monotone = sp.Equivalent(x <= y, u <= w if exponent == r else u >= w)
             yield prove_holds(direction * (x - y) * (u - w) >= 0, [monotone])
 
-    return trusting(steps(), "differentiation under the integral sign", "log is increasing")
+    pairwise = "Cov(ρ, g(ρ)) = ½E(x − y)(g(x) − g(y)) for independent copies x, y of ρ"
+    return trusting(steps(), "differentiating under an integral", pairwise, "log is increasing")

@@ -1,7 +1,7 @@
 """Theorem 1 and Remark 1, which the paper quotes from Berry and does not need in full."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 from itertools import product
 from typing import Any
 
@@ -15,7 +15,7 @@ from verify.outcomes import Finding
 _TWO_INSIDE = ["μ has at least two points of support inside (0, 1)"]
 _AS_QUOTED = "The verdict is on this paper's wording, not on Berry's own."
 
-# Whether Δ's change fits the changes in the mean after a run of successes and after one of failures.
+# Whether the change in Δ fits the changes in the mean after N − 1 successes and N − 1 failures.
 Rule = Callable[[Any, Any, Any], bool | None]
 
 
@@ -48,6 +48,7 @@ def _obeys(
     return None if truth is None else (truth, deltas)
 
 
+@cache
 def _mean_after(prior: Prior, successes: int, failures: int) -> Any:
     return prior.after(successes, failures).mean
 

@@ -142,7 +142,7 @@ theorem_4 = proved(
     lemmas.THEOREM_4,
     "Theorem 4, (32) to (37)",
     """Take two-point priors on the line (31). For all N ≥ 1 and real m, n, adding (m, n) to the
-    right arm's exponents gives the negative of the Δ_N that adding them to the left arm's gives.""",
+    right arm's exponents, or else to the left arm's, gives two values of Δ_N that sum to 0.""",
     given=_INSIDE,
     cross_check=_symmetry_in_mpmath,
     note="The text has m and n now integers and now any numbers. Any real numbers will do.",
