@@ -1,6 +1,7 @@
 """Long runs: one function over many independent shards, resumable, on one core or on many."""
 
 import json
+import math
 import time
 from collections.abc import Callable, Generator, Sequence
 from contextlib import ExitStack, closing
@@ -51,6 +52,8 @@ def run_shards(
     """
     if scheduler is not None and workers is not None:
         raise InputError("give a number of local workers or a scheduler, not both")
+    if scheduler is not None and not scheduler.strip():
+        raise InputError("the scheduler's address is empty")
     workers = worker_count(workers)
     weights = [1.0] * len(shards) if costs is None else costs
     with ExitStack() as stack:
@@ -93,9 +96,10 @@ def _dispatch(
         yield from on_dask(work, tasks, scheduler)
         return
     # The cheapest run here, which also fills any compiler's cache once rather than once a worker.
-    deadline = time.monotonic() + PATIENCE
+    deadline = math.inf
     while tasks and (min(workers, len(tasks)) == 1 or time.monotonic() < deadline):
         index, shard = tasks.pop()
         yield index, work(shard)
+        deadline = min(deadline, time.monotonic() + PATIENCE)  # the first also loads libraries
     if tasks:
         yield from on_cores(work, tasks, min(workers, len(tasks)))

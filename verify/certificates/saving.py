@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from numeric.berry.search import Sweep, Witness
+from numeric.files import replacing
 from numeric.rationals import decimal_text
 from verify.certificates.records import digest
 
@@ -73,7 +74,8 @@ def save_sweep(sweep: Sweep, folder: Path | str) -> list[Path]:
         texts[f"witness-{number}.json"] = _json(header | fields)
     Path(folder).mkdir(parents=True, exist_ok=True)
     for name, text in texts.items():
-        write_whole(Path(folder, name), text)
+        with replacing(Path(folder, name)) as draft:
+            draft.write_text(text, encoding="utf-8")
     return [Path(folder, name) for name in texts]
 
 
@@ -86,13 +88,3 @@ def _json(document: dict[str, Any]) -> str:
         return json.dumps(value)
 
     return "{\n" + ",\n".join(f'  "{key}": {lines(x)}' for key, x in document.items()) + "\n}\n"
-
-
-def write_whole(path: Path, text: str) -> None:
-    """A failed write leaves the old file as it was."""
-    draft = path.with_name(f".{path.name}.part")
-    try:
-        draft.write_text(text, encoding="utf-8")
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)

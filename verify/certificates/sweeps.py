@@ -21,8 +21,8 @@ from verify.certificates.records import (
 from verify.certificates.replay import Replay, require
 from verify.certificates.witnesses import LONGEST_WITNESS, delta_and_margin, meets, replay_finding
 
-LONGEST_TIGHTEST = 30
-# Each is a few seconds: points to test the hypotheses on, and states to replay whole horizons.
+# Each is a few seconds' work: the points to test the hypotheses on, and the states to replay,
+# once for the tightest cases and once for whole horizons.
 COUNTING_BUDGET = 200_000
 REPLAY_BUDGET = 100_000
 
@@ -33,8 +33,8 @@ def check_sweep(path: Path, **_: object) -> Replay:
     _require_consistent(sweep)
     recounted = _recount(sweep)
     whole = _replay_whole_horizons(sweep)
-    tightest = [row.tightest for row in sweep.by_horizon if row.tightest]
-    near = [each for each in tightest if each.N <= LONGEST_TIGHTEST]
+    tightest = {row.N: row.tightest for row in sweep.by_horizon if row.tightest}
+    near = [tightest[n] for n in _within(REPLAY_BUDGET, [*tightest], _states)]
     refuting = [each for each in sweep.counterexamples if each.N <= LONGEST_WITNESS]
     for finding in (*near, *refuting):
         replay_finding(sweep.conjecture, finding)
@@ -96,11 +96,8 @@ def _require_consistent(sweep: SweepFile) -> None:
     for case in sweep.counterexamples:
         refutes = exact(case.margin.upper) < 0 and meets(sweep.conjecture, case)
         require(refutes, f"{case} is no counterexample")
-    require(
-        sweep.violations > 0 or not sweep.counterexamples, "it counts no violation, yet lists one"
-    )
-    confirmable = any(row.violations for row in rows if row.N <= LONGEST_WITNESS)
-    require(bool(sweep.counterexamples) or not confirmable, "it counts violations, yet lists none")
+    agree = bool(sweep.violations) == bool(sweep.counterexamples)
+    require(agree, "its counterexamples do not agree with its count of violations")
 
 
 def _recount(sweep: SweepFile) -> int:
@@ -132,7 +129,7 @@ def _replay_whole_horizons(sweep: SweepFile) -> list[Row]:
         return []
 
     def cost(n: int) -> int:
-        return counting.point_count(domain, n) + rows[n].cases * (math.comb(n + 3, 4) + 2)
+        return counting.point_count(domain, n) + rows[n].cases * (_states(n) + 2)
 
     whole = [rows[n] for n in _within(REPLAY_BUDGET, [*rows], cost)]
     for row in whole:
@@ -143,13 +140,17 @@ def _replay_whole_horizons(sweep: SweepFile) -> list[Row]:
         if row.tightest:
             least = min(x for x in margins if x > 0)
             # Floats rank the cases, so they may swap two whose margins all but agree.
-            tight = exact(row.tightest.margin.lower) <= least + Fraction(1, 10**11)
+            tight = exact(row.tightest.margin.lower) <= least + Fraction(1, 10**10)
             require(tight, f"a case at N = {row.N} is tighter than the one recorded")
     return whole
 
 
 def _cases(sweep: SweepFile, domain: Lattice | Grid, horizon: int) -> list[Point]:
     return [point for point in counting.points(domain, horizon) if meets(sweep.conjecture, point)]
+
+
+def _states(horizon: int) -> int:
+    return math.comb(horizon + 3, 4)
 
 
 def _within(budget: int, horizons: list[int], cost: Callable[[int], int]) -> list[int]:

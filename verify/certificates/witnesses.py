@@ -18,6 +18,7 @@ from verify.definition import posterior_mean, worth_of_each_arm
 
 # Replaying this horizon takes about half a minute.
 LONGEST_WITNESS = 60
+LARGEST_EXPONENTS = 10_000
 
 _OPERATORS = {
     ast.Add: operator.add,
@@ -71,6 +72,8 @@ def is_true(text: str, values: Values) -> bool:
 @cache
 def _arm(side: str, prior: str, measure: str) -> Values:
     successes, failures = map(Fraction, prior.split(","))
+    small = measure == "beta" or abs(successes) + abs(failures) <= LARGEST_EXPONENTS
+    require(small, f"the exponents {prior} are too large for exact fractions")
     mean = posterior_mean(prior, measure)
     first = mean(0, 0)
     return {

@@ -2,8 +2,10 @@
 
 import re
 import runpy
+import sys
 import traceback
 from collections.abc import Sequence
+from contextlib import redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
 from types import SimpleNamespace
@@ -111,7 +113,8 @@ def find_conjecture(target: str | Path) -> Conjecture:
     if not path.is_file():
         raise InputError(f"there is no file {path}")
     try:
-        names = runpy.run_path(str(path))
+        with redirect_stdout(sys.stderr):  # standard output is kept for results
+            names = runpy.run_path(str(path))
     except (Exception, SystemExit) as error:
         frames = traceback.extract_tb(error.__traceback__)
         lines = [f", line {frame.lineno}" for frame in frames if frame.filename == str(path)]

@@ -51,6 +51,8 @@ def _listed(value: Any) -> Any:
     items: list[Any] = []
     for item in value if isinstance(value, list | tuple | range) else [value]:
         ends = isinstance(item, str) and re.fullmatch(r"\s*(\d{1,4})\s*\.\.\s*(\d{1,4})\s*", item)
+        if ends and int(ends[1]) > int(ends[2]):
+            raise InputError(f"the range {item} is empty")
         items += range(int(ends[1]), int(ends[2]) + 1) if ends else [item]
     if not items:
         raise InputError("it needs at least one value")

@@ -1,5 +1,6 @@
 """The lattice search: every integer beta prior and horizon with a given sum, from one pass."""
 
+from dataclasses import dataclass
 from types import SimpleNamespace
 from typing import Any
 
@@ -9,7 +10,7 @@ from numeric.berry.search import ties
 from numeric.berry.search.balls import OPEN, Array, Balls, BetaArms
 from numeric.berry.search.cases import Case
 from numeric.berry.search.conjectures import Conjecture
-from numeric.berry.search.scan import is_sifted_exactly, radii, scan
+from numeric.berry.search.scan import radii, scan
 from numeric.berry.search.tally import Tally
 from numeric.berry.search.terms import Term
 
@@ -32,9 +33,10 @@ class _Search:
         self.conjecture, self.horizon = conjecture, horizon
         self.tally = Tally(horizon)
         self.radii = radii(horizon)
+        self.table = _Table(horizon)
         self.open: list[Array] = []
         self.room = MOST_OPEN
-        self.untested = () if is_sifted_exactly(conjecture) else conjecture.given
+        self.untested = conjecture.other_hypotheses
         if conjecture.looks_back:
             self.previous = _Previous(conjecture, horizon)
 
@@ -43,12 +45,14 @@ class _Search:
         return horizons
 
     def enclose(self, term: Term, horizons: Array, states: Array, **deltas: Balls) -> Balls:
-        r, r_prime, l, l_prime = (Balls(row, 0.0) for row in states.astype(float))
-        right, left = BetaArms(r, r_prime), BetaArms(l, l_prime)
+        right, left = (
+            _Arms(self.table, r * self.table.side + s) for r, s in (states[:2], states[2:])
+        )
         scope = SimpleNamespace(N=horizons, right=right, left=left, **deltas)
         values: Balls = term.evaluate(scope, Balls.of)
         return values.spread_to(horizons.shape)
 
+    @np.errstate(all="ignore")  # the kernel calls this from a thread of its own
     def screen(self, states: Array, computed: Array) -> None:
         horizons = self.horizons(states)
         for hypothesis in self.untested:
@@ -112,6 +116,27 @@ class _Search:
             return Case(int(horizons[i]), f"{r},{r_prime}", f"{l},{l_prime}")
 
         self.tally.add(horizons, signs, margins, case)
+
+
+class _Table(dict[str, Balls]):
+    """Each quantity of an arm, for all integer priors in a pass, computed when first asked for."""
+
+    def __init__(self, horizon: int) -> None:
+        self.side = horizon + 1
+
+    def __missing__(self, quantity: str) -> Balls:
+        parameters = np.divmod(np.arange(self.side**2), self.side)
+        self[quantity] = getattr(BetaArms(*map(Balls.of, parameters)), quantity)
+        return self[quantity]
+
+
+@dataclass
+class _Arms:
+    table: _Table
+    places: Array
+
+    def __getattr__(self, quantity: str) -> Balls:
+        return self.table[quantity][self.places]
 
 
 class _Previous:

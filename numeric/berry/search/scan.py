@@ -93,17 +93,13 @@ def _sieve(conjecture: Conjecture, horizon: int) -> Sieve:
     )
 
 
-def is_sifted_exactly(conjecture: Conjecture) -> bool:
-    """Whether the sieve's selection is just the cases that meet the hypotheses."""
-    return not conjecture.other_hypotheses and conjecture.order("mean") != {-1, 1}
-
-
 def _bound(
     conjecture: Conjecture, horizons: Array, right: Array, left: Array
 ) -> tuple[float, Balls]:
     """A direction and, for each block, a ball B such that each margin is in direction·Δ − B.
 
-    The ball is infinite, so that no state is passed, unless Δ stands alone on one side.
+    The ball is infinite, so that no state is passed, unless Δ stands alone on one side and the
+    sieve imposes every hypothesis.
     """
 
     def any_arm(observations: Array) -> SimpleNamespace:
@@ -120,7 +116,7 @@ def _bound(
     claim = conjecture.claim
     sign = 1.0 if claim.symbol == ">=" else -1.0
     for one, other, direction in (claim.left, claim.right, sign), (claim.right, claim.left, -sign):
-        if one.text == "delta" and not other.names & DELTAS and is_sifted_exactly(conjecture):
+        if one.text == "delta" and not other.names & DELTAS and not conjecture.other_hypotheses:
             scope = SimpleNamespace(N=horizons, right=any_arm(right), left=any_arm(left))
             return direction, other.evaluate(scope, Balls.of) * direction
     return 1.0, Balls(0.0, np.inf)

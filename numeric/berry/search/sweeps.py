@@ -17,17 +17,19 @@ from numeric.berry.search.domains import Domain, Grid, Lattice, RandomBeta
 from numeric.berry.search.grid import search_row
 from numeric.berry.search.sampling import search_sample
 from numeric.berry.search.shrinking import shrink
-from numeric.berry.search.tally import Tally, Tight
+from numeric.berry.search.tally import Screened, Tally
 from numeric.errors import InputError, require_count, require_memory
 from numeric.shards import Progress, run_shards, worker_count
 
 DEFAULT_DIGITS = 50
 # The tightest case of each horizon up to the first is solved again on its own, and a
-# counterexample up to the second. Beyond that, solving one takes minutes.
-LONGEST_RESOLVED, LONGEST_CONFIRMED = 30, 200
+# counterexample up to the second. Beyond that, the screen's proved bounds stand.
+LONGEST_RESOLVED, LONGEST_CONFIRMED = 30, 150
 # Raise it whenever a shard's result changes, so that no old checkpoint is resumed.
 _SHARD_VERSION = 1
 _RANDOM_SHARD = 100_000
+# Times M²: the tables of one pass, and the findings of all passes.
+_LATTICE_BYTES = 800
 
 
 class Counts(NamedTuple):
@@ -137,8 +139,8 @@ def sweep(
     if not counts:
         raise nothing
 
-    precision = digits if isinstance(domain, Grid) else None
-    tightest = {n: _resolved(conjecture, x, precision) for n, x in sorted(tally.tightest.items())}
+    reach = (horizons[-1], digits) if isinstance(domain, Grid) else (LONGEST_RESOLVED, None)
+    tightest = {n: _resolved(conjecture, x, *reach) for n, x in sorted(tally.tightest.items())}
     return Sweep(conjecture, domain, digits, counts, tightest, _counterexamples(conjecture, tally))
 
 
@@ -146,7 +148,7 @@ def _plan(conjecture: Conjecture, domain: Domain, horizons: list[int], digits: i
     longest = horizons[-1]
     if isinstance(domain, Lattice):
         passes = list(range(horizons[0], domain.size - 3))
-        needed = band_bytes(passes[-1]) + 400 * passes[-1] ** 2
+        needed = band_bytes(passes[-1]) + _LATTICE_BYTES * passes[-1] ** 2
         if conjecture.looks_back and conjecture.order("mean") != {0}:
             needed += 56 * math.comb(passes[-1] + 3, 4)
         costs = [(length + 40) ** 3.5 for length in passes]
@@ -172,26 +174,26 @@ def _search_pass(conjecture: Conjecture, horizon: int) -> dict[str, Any]:
     return search_pass(conjecture, horizon)
 
 
-def _resolved(conjecture: Conjecture, tight: Tight, digits: int | None) -> Witness:
+def _resolved(conjecture: Conjecture, found: Screened, reach: int, digits: int | None) -> Witness:
     """Solve a case again, exactly or to a grid's digits. That also tests the screen's radius."""
-    if not math.isfinite(tight.radius):
-        return examine(conjecture, tight.case, digits)
-    screened = Enclosure.around(Fraction(tight.mid), Fraction(tight.radius))
-    if not digits and tight.case.horizon > LONGEST_RESOLVED and screened.sign == 1:
-        return Witness(tight.case, screened)
-    witness = examine(conjecture, tight.case, digits)
+    if not math.isfinite(found.radius):
+        return examine(conjecture, found.case, digits)
+    screened = Enclosure.around(Fraction(found.mid), Fraction(found.radius))
+    if found.case.horizon > reach and screened.sign:
+        return Witness(found.case, screened)
+    witness = examine(conjecture, found.case, digits)
     if witness.margin.upper < screened.lower or witness.margin.lower > screened.upper:
-        raise ArithmeticError(f"the screen gave {screened} at {tight.case}: this is a bug")
+        raise ArithmeticError(f"the screen gave {screened} at {found.case}: this is a bug")
     return witness
 
 
 def _counterexamples(conjecture: Conjecture, tally: Tally) -> list[Witness]:
-    """Shrink the two soonest and the two smallest."""
-    soonest = [case for n, case in sorted(tally.counterexamples.items()) if n <= LONGEST_CONFIRMED]
-    chosen = {*soonest[:2], *sorted(soonest, key=smallest_first)[:2]}
-    shrunk = {shrink(conjecture, case) for case in chosen}
-    found = [examine(conjecture, case) for case in sorted(shrunk, key=smallest_first)]
-    for witness in found:
-        if witness.margin.sign != -1:
-            raise ArithmeticError(f"exact arithmetic clears {witness.case}: this is a bug")
-    return found
+    """Confirm and shrink the two soonest and the two smallest."""
+    soonest = [found for _, found in sorted(tally.counterexamples.items())]
+    witnesses = {}
+    for found in {*soonest[:2], *sorted(soonest)[:2]}:
+        witness = _resolved(conjecture, found, LONGEST_CONFIRMED, None)
+        if witness.delta and (smaller := shrink(conjecture, found.case)) != found.case:
+            witness = examine(conjecture, smaller)
+        witnesses[witness.case] = witness
+    return [witnesses[case] for case in sorted(witnesses, key=smallest_first)]

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from numeric.berry.search.balls import OPEN, Array, Balls
-from numeric.berry.search.cases import Case, smallest_first
+from numeric.berry.search.cases import Case
 
 
-class Tight(NamedTuple):
-    """A case with a positive margin, which lies within `radius` of `mid`. Least score wins."""
+class Screened(NamedTuple):
+    """A case whose margin lies within `radius` of `mid`. The least score is the one to keep."""
 
     score: float
     mid: float
@@ -21,13 +21,13 @@ class Tight(NamedTuple):
 class Tally:
     """`counts[N]` holds the cases, and among them the zeros, undecided ones and violations.
 
-    It keeps a tightest case and a counterexample for each horizon.
+    For each horizon it keeps the tightest positive case, and a counterexample scored by size.
     """
 
     def __init__(self, longest_horizon: int) -> None:
         self.counts = np.zeros((longest_horizon + 1, 4), np.int64)
-        self.tightest: dict[int, Tight] = {}
-        self.counterexamples: dict[int, Case] = {}
+        self.tightest: dict[int, Screened] = {}
+        self.counterexamples: dict[int, Screened] = {}
 
     def add(
         self,
@@ -43,17 +43,22 @@ class Tally:
         for column, chosen in enumerate((slice(None), signs == 0, signs == OPEN, signs == -1)):
             self.counts[:, column] += np.bincount(horizons[chosen], minlength=length)
 
+        def screened(i: int, score: float | None = None) -> Screened:
+            found = case(i)
+            numbers = float(margins.mid[i]), float(margins.radius[i])
+            return Screened(found.size if score is None else score, *numbers, found)
+
         positive = np.flatnonzero(signs == 1)
         least = np.full(length, np.inf)
         np.minimum.at(least, horizons[positive], scores[positive])
         for i in positive[scores[positive] == least[horizons[positive]]].tolist():
-            numbers = float(scores[i]), float(margins.mid[i]), float(margins.radius[i])
-            self._offer(Tight(*numbers, case(i)))
+            _offer(self.tightest, screened(i, float(scores[i])))
 
         negative = np.flatnonzero(signs == -1)
         if negative.size:
             soonest = negative[horizons[negative] == horizons[negative].min()]
-            self._keep(case(int(soonest[margins.mid[soonest].argmin()])))  # it shrinks furthest
+            worst = int(soonest[margins.mid[soonest].argmin()])  # it has most room to shrink
+            _offer(self.counterexamples, screened(worst))
 
     def as_json(self) -> dict[str, Any]:
         rows = [[n, *row] for n, row in enumerate(self.counts.tolist()) if row[0]]
@@ -64,15 +69,11 @@ class Tally:
         """Add another tally's `as_json`. The order of shards makes no difference."""
         rows = np.array(shard["counts"], np.int64).reshape(-1, 5)
         self.counts[rows[:, 0]] += rows[:, 1:]
-        for score, mid, radius, case in shard["tightest"]:
-            self._offer(Tight(score, mid, radius, Case(*case)))
-        for case in shard["counterexamples"]:
-            self._keep(Case(*case))
+        for kept, name in (self.tightest, "tightest"), (self.counterexamples, "counterexamples"):
+            for score, mid, radius, case in shard[name]:
+                _offer(kept, Screened(score, mid, radius, Case(*case)))
 
-    def _offer(self, tight: Tight) -> None:
-        horizon = tight.case.horizon
-        self.tightest[horizon] = min(tight, self.tightest.get(horizon, tight))
 
-    def _keep(self, case: Case) -> None:
-        rival = self.counterexamples.get(case.horizon, case)
-        self.counterexamples[case.horizon] = min(case, rival, key=smallest_first)
+def _offer(kept: dict[int, Screened], rival: Screened) -> None:
+    horizon = rival.case.horizon
+    kept[horizon] = min(rival, kept.get(horizon, rival))

@@ -141,8 +141,8 @@ class Comparison:
         return _SIGNS[self.symbol]
 
     def order_of(self, quantity: str) -> set[int] | None:
-        """If it only compares the arms' `quantity`, the signs of right − left that it allows."""
-        sides = [self.left.text, self.right.text]
+        """If it only orders the arms' `quantity`, the signs of right − left that it allows."""
+        sides = [self.left.text, self.right.text] * (self.symbol != "!=")
         plain = [f"right.{quantity}", f"left.{quantity}"]
         if sides == plain[::-1]:
             return {-sign for sign in self.signs}

@@ -1,7 +1,6 @@
 """Exact arithmetic for the many lattice points whose margin the floats leave open."""
 
 import math
-from collections.abc import Callable
 from types import SimpleNamespace
 from typing import Any
 
@@ -27,8 +26,11 @@ def exact_values(term: Term, horizons: Array, states: Array, **deltas: Array) ->
     integers = np.array([mpq(n) for n in range(max(states.max(), horizons.max()) + 1)], object)
     right, left = BetaArms(*integers[states[:2]]), BetaArms(*integers[states[2:]])
     scope = SimpleNamespace(N=integers[horizons], right=right, left=left, **deltas)
-    number: Callable[[Any], Any] = lambda x: x if isinstance(x, np.ndarray) else mpq(x)  # noqa: E731
-    return np.broadcast_to(np.asarray(term.evaluate(scope, number), object), horizons.shape)
+    return np.broadcast_to(np.asarray(term.evaluate(scope, _exact), object), horizons.shape)
+
+
+def _exact(value: Any) -> Any:
+    return value if isinstance(value, np.ndarray) else mpq(value)
 
 
 def exact_signs(values: Array) -> Array:

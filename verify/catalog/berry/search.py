@@ -11,6 +11,10 @@ if TYPE_CHECKING:
 
 CONJECTURE = BERRY.at("Section 2.3, Berry's Conjecture")
 SHARED_MEASURE = "both arms' priors are built on one measure μ"
+GRID: dict[str, Any] = {
+    "means": ["1/4", "1/2", "2/3", "0.9"],
+    "observations": ["0.1", 1, 2, 4, 100],
+}
 
 # Each search is given only the false statement, and has to find a counterexample for itself.
 MYOPIC = {"the arm with the larger mean is always optimal": {"conjecture": "myopic"}}
@@ -51,8 +55,7 @@ def conjecture_on_a_grid(conjecture: str = "berry", horizons: Any = ("1..12", 20
     """If N_R ≤ N_L and Eρ ≥ Eλ then Δ_N ≥ 0, for rational beta priors, equal means included."""
     from numeric.berry.search import Grid
 
-    means, observations = ["1/4", "1/2", "2/3", "9/10"], ["1/10", 1, 2, 4, 100]
-    return _searched(conjecture, Grid(means=means, observations=observations, horizons=horizons))
+    return _searched(conjecture, Grid(**GRID, horizons=horizons))
 
 
 @claim(
