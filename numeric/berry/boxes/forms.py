@@ -2,7 +2,7 @@
 
 Each operation is first a formula that is valid over the reals. It then adds SLACK·(1 + scale) to
 the radius, where `scale` bounds the terms that were rounded. docs/box-proof.md shows that the
-rounding errors come to less than a quarter of that.
+rounding errors come to less than half of that.
 """
 
 from typing import NamedTuple
