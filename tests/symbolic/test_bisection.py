@@ -56,6 +56,12 @@ def test_a_strict_inequality_names_its_box():
     assert r"\frac{1}{100} \leq x \leq 2" in verdict.formulas[0]
 
 
+def test_a_square_that_vanishes_at_an_irrational_point_is_not_positive():
+    square = (exp(x) - 2) ** 2
+    assert isinstance(prove_on_box(sp.Ge(square, 0, evaluate=False), {x: (0, 1)}), Proved)
+    assert "near x = 0.693147" in prove_on_box(square > 0, {x: (0, 1)}).reason
+
+
 def test_a_narrow_dip_is_found():
     dip = 1 - 2 * exp(-(10**12) * (x - Rational(31415, 100003)) ** 2)
     witness = prove_on_box(dip >= 0, {x: (0, 1)}).witness
