@@ -1,0 +1,1 @@
+"""The formulas and proofs of Vardeman's thesis."""
