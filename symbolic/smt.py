@@ -76,8 +76,8 @@ def prove_holds(
 
     Symbols keep their sign and integer assumptions. Any other term, such as exp(x) or f(x), is
     an unknown real number, so a proof covers only the points where such terms are real.
-    Contradictory hypotheses prove nothing, and a countermodel counts only once exact arithmetic
-    has confirmed it.
+    Hypotheses that z3 finds contradictory prove nothing, and a countermodel counts only once exact
+    arithmetic has confirmed it.
 
     >>> x, y = sp.symbols("x y", real=True)
     >>> type(prove_holds(x * y <= sp.Max(x, y), given=[x >= 0, x <= 1, y >= 0, y <= 1])).__name__

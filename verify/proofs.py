@@ -1,7 +1,7 @@
 """From a lemma of the proof kit to a claim, whose dependencies and controls come from the proof."""
 
 import random
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import islice
@@ -77,47 +77,28 @@ class Model:
     cases: int = 50
 
     def __call__(self, fact: Fact) -> Outcome:
-        generator = random.Random(SEED)
-        draws = (self.draw(generator, fact.variables) for _ in range(self.cases * _DRAWS_PER_CASE))
-        tested = list(islice(_truths(fact, self.meaning, draws), self.cases))
+        tested = list(islice(self._truths(fact), self.cases))
         if len(tested) < self.cases and all(truth for _, truth in tested):
             return undecided(f"only {len(tested)} cases met the hypotheses of {fact.name}")
-        kind = type(fact).__name__.lower()
-        return _outcome(fact, tested, f"{self.cases} seeded cases of each {kind} ({self.scope})")
+        truths = (truth for _, truth in tested)
+        return for_all(
+            ({"fact": fact.name, **case} for case, _ in tested),
+            lambda **_: next(truths),
+            scope=f"{self.cases} seeded cases of each {type(fact).__name__.lower()} ({self.scope})",
+            method="exact evaluation",
+        )
 
-
-def holds_at(
-    fact: Fact,
-    meaning: Mapping[Any, Callable[..., Any]],
-    points: Iterable[Mapping[Any, Any]],
-    *,
-    scope: str,
-) -> Outcome:
-    """Evaluate a fact exactly, with a Python function in place of each unknown one.
-
-    Each point gives a value to every variable. Those that miss the hypotheses are not counted.
-    """
-    return _outcome(fact, list(_truths(fact, meaning, points)), scope)
-
-
-def _outcome(fact: Fact, tested: list[tuple[dict[str, Any], bool]], scope: str) -> Outcome:
-    truths = (truth for _, truth in tested)
-    cases = ({"fact": fact.name, **case} for case, _ in tested)
-    return for_all(cases, lambda **_: next(truths), scope=scope, method="exact evaluation")
-
-
-def _truths(
-    fact: Fact, meaning: Mapping[Any, Any], points: Iterable[Mapping[Any, Any]]
-) -> Iterator[tuple[dict[str, Any], bool]]:
-    variables = fact.variables
-    # A stand-in without assumptions keeps sympy from settling these at once.
-    plain = {variable: sp.Dummy() for variable in variables}
-    in_range = [meets(plain[variable]) for variable in variables for meets in ranges(variable)]
-    for point in points:
-        values = {v: Fraction(x) if isinstance(x := point[v], int) else x for v in variables}
-        known = {**meaning, **values, **{plain[v]: x for v, x in values.items()}}
-        try:
-            if all(evaluate(condition, known) for condition in (*in_range, *fact.given)):
-                yield {str(v): x for v, x in values.items()}, evaluate(fact.conclusion, known)
-        except UndefinedError:
-            continue
+    def _truths(self, fact: Fact) -> Iterator[tuple[dict[str, Any], bool]]:
+        generator, variables = random.Random(SEED), fact.variables
+        # A stand-in without assumptions keeps sympy from settling a variable's range at once.
+        plain = {variable: sp.Dummy() for variable in variables}
+        in_range = [meets(plain[variable]) for variable in variables for meets in ranges(variable)]
+        for _ in range(self.cases * _DRAWS_PER_CASE):
+            point = self.draw(generator, variables)
+            values = {v: Fraction(x) if isinstance(x := point[v], int) else x for v in variables}
+            known = {**self.meaning, **values, **{plain[v]: x for v, x in values.items()}}
+            try:
+                if all(evaluate(condition, known) for condition in (*in_range, *fact.given)):
+                    yield {str(v): x for v, x in values.items()}, evaluate(fact.conclusion, known)
+            except UndefinedError:
+                continue

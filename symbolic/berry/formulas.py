@@ -5,7 +5,7 @@ from sympy import log
 
 from symbolic.berry.notation import Arm
 
-tau1, tau2 = sp.symbols("τ₁ τ₂", positive=True)
+tau1, tau2 = sp.symbols("τ_1 τ_2", positive=True)
 INTERIOR_ATOMS = (tau1 < tau2, tau2 < 1)
 
 

@@ -12,7 +12,7 @@ from symbolic.proofs import HYPOTHESIS, Assumption, Case, Lemma, unknown_functio
 from verify.claims import claim
 from verify.judging import judge
 from verify.outcomes import Evidence, Status, fails
-from verify.proofs import Model, UndefinedError, holds_at, proof_claim
+from verify.proofs import Model, UndefinedError, proof_claim
 from verify.runner import audit_here
 
 n = sp.Symbol("n", integer=True)
@@ -108,5 +108,8 @@ def test_only_points_in_range_and_with_a_meaning_count():
             raise UndefinedError
         return MEANING[total](n)
 
-    points = [{n: value} for value in (0, 1, Fraction(3, 2), 4, 5)]
-    assert holds_at(STEP, {total: partial_total}, points, scope="five points").cases == 2
+    def drawing(*values):
+        return Model({total: partial_total}, lambda rng, _: {n: rng.choice(values)}, "a few", 3)
+
+    assert drawing(0, Fraction(3, 2), 5)(STEP).status is Status.UNDECIDED
+    assert drawing(0, Fraction(3, 2), 5, 4)(STEP).cases == 3

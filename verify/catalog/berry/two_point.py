@@ -1,6 +1,7 @@
 """§4: two-point priors."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from itertools import product
 from typing import Any
 
@@ -32,7 +33,7 @@ from verify.outcomes import Finding, cross_checked
 _INSIDE = ["0 < τ₁ < τ₂ < 1"]
 _DIGITS = 50
 _REAL_CASES = [
-    dict(zip(("τ₁", "τ₂", "l", "N_R", "N_L", "m", "n"), values.split(), strict=True))
+    dict(zip(("τ_1", "τ_2", "l", "N_R", "N_L", "m", "n"), values.split(), strict=True))
     for values in (
         "1/5 2/3 1/2 3 7/2 1 -2",
         "1/100 9/10 -7/3 5/4 -2 3/7 1/9",
@@ -77,9 +78,8 @@ def _agree_in_mpmath(first: Any, second: Any, cases: Sequence[Any], scope: str) 
 )
 def slope(upper: sp.Expr = sp.S.Zero) -> Finding:
     """The denominator of C_τ is positive, and −1 < C_τ < 0."""
-    logarithms = {
-        log(t): sp.Symbol(f"log({t})", real=True) for t in (tau1, tau2, 1 - tau1, 1 - tau2)
-    }
+    arguments = {"τ₁": tau1, "τ₂": tau2, "1 − τ₁": 1 - tau1, "1 − τ₂": 1 - tau2}
+    logarithms = {log(x): sp.Symbol(f"log({name})", real=True) for name, x in arguments.items()}
     goal = And(LOG_ODDS_RATIO > 0, C_TAU > -1, upper > C_TAU)
     given = [log(tau1) < log(tau2), log(1 - tau2) < log(1 - tau1)]
     verdict = prove_holds(goal.xreplace(logarithms), [g.xreplace(logarithms) for g in given])
@@ -102,18 +102,26 @@ def equal_means_line(slope: sp.Expr = C_TAU) -> Finding:
     gap_29 = sides_29[0] - sides_29[1]
     excess = r - l + slope * (R.observations - L.observations)
 
-    def steps() -> Iterator[Finding]:
-        yield prove_equal(gap_29, LOG_ODDS_RATIO * excess, INTERIOR_ATOMS)
-        as_exponentials = bracket_28.rewrite(exp), (r1 * l2).rewrite(exp) * (exp(gap_29) - 1)
-        yield prove_equal(*as_exponentials, INTERIOR_ATOMS)
-        yield prove_equal(
+    identities = {
+        "(26) to (28): Eρ − Eλ is the bracket of (28) times a positive factor.": (
             two_point_mean(R) - two_point_mean(L),
             (tau2 - tau1) * bracket_28 / ((r1 + r2) * (l1 + l2)),
-            INTERIOR_ATOMS,
-        )
-
+        ),
+        "(29): the bracket is a positive multiple of e^X − 1, for X = left side − right side.": (
+            bracket_28.rewrite(exp),
+            (r1 * l2).rewrite(exp) * (exp(gap_29) - 1),
+        ),
+        "(30), (31): X is r − l + C_τ(N_R − N_L) times the positive denominator of C_τ.": (
+            gap_29,
+            LOG_ODDS_RATIO * excess,
+        ),
+    }
+    steps = (
+        replace(prove_equal(*sides, INTERIOR_ATOMS), steps=(step,))
+        for step, sides in identities.items()
+    )
     return cross_checked(
-        trusting(steps(), "exp(x) − 1 has the sign of x, and a positive factor keeps a sign"),
+        trusting(steps, "exp(x) − 1 has the sign of x, and a positive factor keeps a sign"),
         _agree_in_mpmath(
             lambda **case: _in_mpmath(case, lemmas.RIGHT_ON_LINE)[0](0, 0),
             lambda **case: _in_mpmath(case, lemmas.LEFT_ON_LINE)[0](0, 0),
