@@ -34,7 +34,7 @@ def sweep(
         Path | None, typer.Option(metavar="FILE.toml", help="A grid, or a random search.")
     ] = None,
     digits: Annotated[
-        int, typer.Option(metavar="D", help="The precision of a grid and of reported cases.")
+        int, typer.Option(metavar="D", help="The precision of a grid, and of what is stored.")
     ] = 50,
     out: Annotated[
         Path | None,
@@ -98,11 +98,15 @@ def sweep(
 
 
 def _show(result: "Sweep") -> None:
+    from rich.table import Column, Table
+
+    from numeric.berry.search.balls import nearest_float
+
     terminal, counts = console(), result.counts
     if counts.violations:
-        verdict = f"is FALSE: {counts.violations:,} cases violate it"
+        verdict = f"is FALSE in {counts.violations:,} of {counts.cases:,} cases"
     elif counts.undecided:
-        verdict = f"is UNDECIDED in {counts.undecided:,} cases, and holds in the rest"
+        verdict = f"is UNDECIDED in {counts.undecided:,} of {counts.cases:,} cases"
     else:
         verdict = "holds on this range"
     terminal.print(f"{result.conjecture.name} {verdict}.\n", style="bold")
@@ -113,8 +117,6 @@ def _show(result: "Sweep") -> None:
         *(("Counterexample", _described(each)) for each in result.counterexamples),
         *([("Tightest", _described(result.tightest))] if result.tightest else []),
     ]
-    from rich.table import Column, Table
-
     summary = Table.grid(Column(no_wrap=True), Column(overflow="fold"), padding=(0, 2))
     for line in lines:
         summary.add_row(*line)
@@ -129,11 +131,13 @@ def _show(result: "Sweep") -> None:
     for n in horizons:
         row = [str(n), f"{result.counts_at[n].cases:,}", f"{result.counts_at[n].violations:,}"]
         if witness := result.tightest_at.get(n):
-            margin = witness.relative_margin if relative else witness.margin
-            row += [f"{margin:.4g}" if relative else _margin(witness), _rounded(witness)]
+            margin = witness.relative_margin if relative else nearest_float(witness.margin.midpoint)
+            row += [f"{margin:.3e}", _rounded(witness)]
         rows.append(row)
-    least = "Least relative margin" if relative else "Least margin"
+    least = "Rel. margin" if relative else "Least margin"
     print_table(["N", "Cases", "Violations", least, "Right; left"], rows)
+    if len(horizons) < len(result.counts_at):
+        terminal.print(f"These are {len(horizons)} of {len(result.counts_at)} horizons.")
 
 
 def _margin(witness: "Witness") -> str:
@@ -145,8 +149,12 @@ def _margin(witness: "Witness") -> str:
 
 def _rounded(witness: "Witness") -> str:
     """The priors to a few digits. The certificate has them exactly."""
+    from numeric.berry.search.balls import nearest_float
+
     right, left = witness.case.priors
-    pairs = (f"{float(x.successes):.4g},{float(x.failures):.4g}" for x in (right, left))
+    pairs = (
+        f"{nearest_float(x.successes):.4g},{nearest_float(x.failures):.4g}" for x in (right, left)
+    )
     return "; ".join(pairs) + ("" if right.is_beta else f" on {len(right.measure.atoms)} atoms")
 
 

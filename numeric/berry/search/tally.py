@@ -26,6 +26,7 @@ class Tally:
 
     def __init__(self, longest_horizon: int) -> None:
         self.counts = np.zeros((longest_horizon + 1, 4), np.int64)
+        self._least = np.full(longest_horizon + 1, np.inf)
         self.tightest: dict[int, Screened] = {}
         self.counterexamples: dict[int, Screened] = {}
 
@@ -49,9 +50,8 @@ class Tally:
             return Screened(found.size if score is None else score, *numbers, found)
 
         positive = np.flatnonzero(signs == 1)
-        least = np.full(length, np.inf)
-        np.minimum.at(least, horizons[positive], scores[positive])
-        for i in positive[scores[positive] == least[horizons[positive]]].tolist():
+        np.minimum.at(self._least, horizons[positive], scores[positive])
+        for i in positive[scores[positive] == self._least[horizons[positive]]].tolist():
             _offer(self.tightest, screened(i, float(scores[i])))
 
         negative = np.flatnonzero(signs == -1)

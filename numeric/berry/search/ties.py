@@ -1,6 +1,7 @@
 """Exact arithmetic for the many lattice points whose margin the floats leave open."""
 
 import math
+from functools import partial
 from types import SimpleNamespace
 from typing import Any
 
@@ -19,14 +20,18 @@ BUDGET = 10**8
 LONGEST_EXACT_PASS = 200
 
 _STATES_A_BLOCK = 100
+_SHORT = 2
 
 
 def exact_values(term: Term, horizons: Array, states: Array, **deltas: Array) -> Array:
     """The term at each state (r, r', l, l'), as gmpy2 fractions."""
-    integers = np.array([mpq(n) for n in range(max(states.max(), horizons.max()) + 1)], object)
-    right, left = BetaArms(*integers[states[:2]]), BetaArms(*integers[states[2:]])
-    scope = SimpleNamespace(N=integers[horizons], right=right, left=left, **deltas)
+    n, r, r_prime, l, l_prime = _as_fractions(np.vstack([horizons, states]))
+    scope = SimpleNamespace(N=n, right=BetaArms(r, r_prime), left=BetaArms(l, l_prime), **deltas)
     return np.broadcast_to(np.asarray(term.evaluate(scope, _exact), object), horizons.shape)
+
+
+def _as_fractions(integers: Array) -> Array:
+    return np.array([mpq(n) for n in range(integers.max() + 1)], object)[integers]
 
 
 def _exact(value: Any) -> Any:
@@ -41,8 +46,8 @@ def exact_signs(values: Array) -> Array:
 
 
 def is_plain(horizons: Array, states: Array) -> Array:
-    """Where Δ needs no recursion: at most one pull is left, or the arms are identical."""
-    plain: Array = (horizons <= 1) | (states[:2] == states[2:]).all(axis=0)
+    """Where Δ costs next to nothing: few pulls are left, or the arms are identical."""
+    plain: Array = (horizons <= _SHORT) | (states[:2] == states[2:]).all(axis=0)
     return plain
 
 
@@ -59,12 +64,9 @@ def affordable(horizons: Array, states: Array) -> Array:
 def exact_deltas(horizons: Array, states: Array) -> Array:
     """Δ for states of one pass: one at a time, or from one exact pass if that is cheaper."""
     deltas = np.full(len(horizons), mpq(0), object)
-    last = np.flatnonzero(horizons == 1)
-    r, r_prime, l, l_prime = states[:, last].tolist()
-    deltas[last] = [
-        mpq(s * g - f * t, (s + f) * (t + g))
-        for s, f, t, g in zip(r, r_prime, l, l_prime, strict=True)
-    ]
+    for n in range(1, _SHORT + 1):
+        if (short := np.flatnonzero(horizons == n)).size:
+            deltas[short] = _recursion(n, *_as_fractions(states[:, short]))
     rest = np.flatnonzero(~is_plain(horizons, states))
     horizons, states = horizons[rest], states[:, rest]
     if rest.size and _cost_together(horizons, states) < _costs_alone(horizons).sum():
@@ -73,6 +75,20 @@ def exact_deltas(horizons: Array, states: Array) -> Array:
         cases = zip(horizons.tolist(), states.T.tolist(), strict=True)
         deltas[rest] = [mpq(exact_delta(n, Prior(*x[:2]), Prior(*x[2:]))) for n, x in cases]
     return deltas
+
+
+def _recursion(horizon: int, r: Array, r_prime: Array, l: Array, l_prime: Array) -> Any:
+    """Recursion (12) on whole arrays of priors. It takes 4^N steps."""
+    p, q = r / (r + r_prime), l / (l + l_prime)
+    if horizon == 1:
+        return p - q
+    after = partial(_recursion, horizon - 1)
+    return (
+        p * np.maximum(after(r + 1, r_prime, l, l_prime), 0)
+        + (1 - p) * np.maximum(after(r, r_prime + 1, l, l_prime), 0)
+        + q * np.minimum(after(r, r_prime, l + 1, l_prime), 0)
+        + (1 - q) * np.minimum(after(r, r_prime, l, l_prime + 1), 0)
+    )
 
 
 def _pass_length(horizons: Array, states: Array) -> int:
