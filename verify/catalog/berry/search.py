@@ -1,5 +1,6 @@
 """The search for counterexamples to Berry's conjecture, and to a sharper one of ours."""
 
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from verify.catalog import BERRY
@@ -9,7 +10,6 @@ from verify.outcomes import Evidence, Outcome, Plot, Series, fails, holds, undec
 if TYPE_CHECKING:
     from numeric.berry.search import Domain, Sweep, Witness
 
-CONJECTURE = BERRY.at("Section 2.3, Berry's Conjecture")
 SHARED_MEASURE = "both arms' priors are built on one measure μ"
 GRID: dict[str, Any] = {
     "means": ["1/4", "1/2", "2/3", "0.9"],
@@ -20,20 +20,24 @@ GRID: dict[str, Any] = {
 MYOPIC = {"the arm with the larger mean is always optimal": {"conjecture": "myopic"}}
 MONOTONE = {"with equal means, Δ_N never falls as N grows": {"conjecture": "monotone-horizon"}}
 
+_search_claim = partial(
+    claim,
+    place=BERRY.at("Section 2.3, Berry's Conjecture"),
+    given=[SHARED_MEASURE],
+    formula=r"N_R \le N_L,\; E\rho \ge E\lambda \;\Rightarrow\; \Delta_N \ge 0",
+    tags=["conjecture"],
+)
+
 
 def _smaller(controls: dict[str, dict[str, str]], **range: object) -> dict[str, dict[str, object]]:
     """A control needs only one counterexample, so part of the claim's range will do."""
     return {name: {**overrides, **range} for name, overrides in controls.items()}
 
 
-@claim(
+@_search_claim(
     "berry.conjecture-lattice",
-    CONJECTURE,
-    given=[SHARED_MEASURE],
-    formula=r"N_R \le N_L,\; E\rho \ge E\lambda \;\Rightarrow\; \Delta_N \ge 0",
     controls=_smaller(MYOPIC | MONOTONE, size=25),
     full={"size": 300},
-    tags=["conjecture"],
 )
 def conjecture_on_the_lattice(conjecture: str = "berry", size: int = 100) -> Outcome:
     """If N_R ≤ N_L and Eρ ≥ Eλ then Δ_N ≥ 0, for integer beta priors and horizons."""
@@ -42,14 +46,10 @@ def conjecture_on_the_lattice(conjecture: str = "berry", size: int = 100) -> Out
     return _searched(conjecture, Lattice(size))
 
 
-@claim(
+@_search_claim(
     "berry.conjecture-grid",
-    CONJECTURE,
-    given=[SHARED_MEASURE],
-    formula=conjecture_on_the_lattice.statement.formula,
     controls=_smaller(MYOPIC, horizons="1..2") | _smaller(MONOTONE, horizons="2..6"),
     full={"horizons": ["1..30", 40, 50]},
-    tags=["conjecture"],
 )
 def conjecture_on_a_grid(conjecture: str = "berry", horizons: Any = ("1..12", 20, 30)) -> Outcome:
     """If N_R ≤ N_L and Eρ ≥ Eλ then Δ_N ≥ 0, for rational beta priors, equal means included."""
@@ -58,14 +58,10 @@ def conjecture_on_a_grid(conjecture: str = "berry", horizons: Any = ("1..12", 20
     return _searched(conjecture, Grid(**GRID, horizons=horizons))
 
 
-@claim(
+@_search_claim(
     "berry.conjecture-random-beta",
-    CONJECTURE,
-    given=[SHARED_MEASURE],
-    formula=conjecture_on_the_lattice.statement.formula,
     controls=_smaller(MYOPIC, cases=100, horizons=3) | _smaller(MONOTONE, cases=500, horizons=12),
     full={"cases": 300_000, "horizons": "3..24"},
-    tags=["conjecture"],
 )
 def conjecture_at_random(
     conjecture: str = "berry", cases: int = 10_000, horizons: Any = "3..12"
@@ -76,14 +72,10 @@ def conjecture_at_random(
     return _searched(conjecture, RandomBeta(cases=cases, horizons=horizons, seed=SEED))
 
 
-@claim(
+@_search_claim(
     "berry.conjecture-finite-measures",
-    CONJECTURE,
-    given=[SHARED_MEASURE],
-    formula=conjecture_on_the_lattice.statement.formula,
     controls=_smaller(MYOPIC, cases=100, horizons=3) | _smaller(MONOTONE, cases=300, horizons=6),
     full={"cases": 100_000, "horizons": "3..16"},
-    tags=["conjecture"],
 )
 def conjecture_on_finite_measures(
     conjecture: str = "berry", cases: int = 2000, horizons: Any = "3..8"

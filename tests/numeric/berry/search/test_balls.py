@@ -1,9 +1,10 @@
 import operator
 from fractions import Fraction
+from itertools import product
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from numeric.berry.search.balls import OPEN, Balls
@@ -12,7 +13,6 @@ pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
 
 mids = st.floats(-1e12, 1e12)
 radii = st.just(0.0) | st.floats(0, 1e3)
-ends = st.sampled_from([-1, 0, 1])
 
 
 def holds(ball, value):
@@ -21,13 +21,15 @@ def holds(ball, value):
     return abs(Fraction(float(ball.mid)) - value) <= Fraction(float(ball.radius))
 
 
-@given(st.lists(st.tuples(mids, radii, ends), min_size=2, max_size=2))
+@given(st.tuples(mids, radii), st.tuples(mids, radii))
+@example((3.0, 1.0), (-5.0, 2.0))
 @pytest.mark.parametrize("operation", [operator.add, operator.sub, operator.mul, operator.truediv])
-def test_each_operation_encloses_every_corner(operation, operands):
-    balls = [Balls(np.float64(mid), np.float64(radius)) for mid, radius, _ in operands]
-    one, other = (Fraction(mid) + end * Fraction(radius) for mid, radius, end in operands)
-    if other or operation is not operator.truediv:
-        assert holds(operation(*balls), operation(one, other))
+def test_each_operation_encloses_every_corner(operation, first, second):
+    result = operation(Balls(*np.array(first)), Balls(*np.array(second)))
+    ends = ([Fraction(mid) + k * Fraction(r) for k in (-1, 0, 1)] for mid, r in (first, second))
+    for one, other in product(*ends):
+        if other or operation is not operator.truediv:
+            assert holds(result, operation(one, other))
 
 
 def test_conversion_and_summation_pay_for_their_rounding():

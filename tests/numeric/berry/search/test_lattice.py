@@ -121,6 +121,13 @@ def test_false_conjectures_are_refuted(conjecture, case, margin):
     assert (case, margin) in [(each.case, each.margin.exact) for each in result.counterexamples]
 
 
+def test_a_counterexample_beyond_exact_reach_is_listed_with_its_bounds(monkeypatch):
+    monkeypatch.setattr("numeric.berry.search.sweeps.LONGEST_CONFIRMED", 9)
+    [witness] = run(MONOTONE_HORIZON, 16).counterexamples
+    assert (witness.case, witness.delta, witness.margin.sign) == (Case(10, "1,1", "2,2"), None, -1)
+    assert Fraction(14437, 176400) - Fraction(23, 280) in witness.margin
+
+
 def test_a_violation_too_small_for_floats_is_found():
     hair = Conjecture("hair", VARIANCE_BOUND.margin >= "1e-30", VARIANCE_BOUND.given)
     assert run(hair, 16).counts.violations == run(VARIANCE_BOUND, 16).counts.zeros > 0
