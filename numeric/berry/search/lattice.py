@@ -36,7 +36,6 @@ class _Search:
         self.table = _Table(horizon)
         self.open: list[Array] = []
         self.room = MOST_OPEN
-        self.untested = conjecture.other_hypotheses
         if conjecture.looks_back:
             self.previous = _Previous(conjecture, horizon)
 
@@ -55,7 +54,7 @@ class _Search:
     @np.errstate(all="ignore")  # the kernel calls this from a thread of its own
     def screen(self, states: Array, computed: Array) -> None:
         horizons = self.horizons(states)
-        for hypothesis in self.untested:
+        for hypothesis in self.conjecture.other_hypotheses:
             term = hypothesis.difference
             signs = self.enclose(term, horizons, states).signs
             if (tied := signs == OPEN).any():
@@ -80,7 +79,7 @@ class _Search:
         plain = ties.is_plain(self.horizons(states), states)
         self.settle(states[:, plain])
         hard = states[:, ~plain]
-        self.open.append(hard[:, : self.room])
+        self.open.append(hard[:, : self.room].copy())  # a view would keep all of `hard`
         self.give_up(hard[:, self.room :])
         self.room -= self.open[-1].shape[1]
 
