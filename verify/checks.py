@@ -17,6 +17,9 @@ Case = Mapping[str, Any]
 # True, False, None for a case outside the hypotheses, or the truth with the values behind it.
 Answer = bool | tuple[bool, Mapping[str, object]] | None
 
+# A report knows the pictures of convergence studies by it.
+STUDY_AXIS = "absolute error"
+
 
 def for_all(
     cases: Iterable[Case],
@@ -152,13 +155,15 @@ def converges(
 
     observed = {f"n = {n}": f"{value:.4g}" for n, value in zip(sizes, errors, strict=True)}
     guide = [errors[0] * (n / sizes[0]) ** -rate for n in sizes]
-    series = Series.of(label, sizes, errors), Series.of(f"n^−{rate:g}", sizes, guide, "dashed")
+    series = Series.of(label, sizes, errors), Series.of(f"order {rate:g}", sizes, guide, "dashed")
     details: dict[str, Any] = {
         "method": method,
         "scope": f"n = {', '.join(map(str, sizes))}",
         "figures": {label: observed, f"{label}: fitted order": f"{fitted:.2f}"},
         "plots": [
-            Plot(title=label, x_label="n", y_label="size", series=series, log_x=True, log_y=True)
+            Plot(
+                title=label, x_label="n", y_label=STUDY_AXIS, series=series, log_x=True, log_y=True
+            )
         ],
     }
     if fitted >= 0.75 * rate and last >= 0.5 * rate:

@@ -7,6 +7,7 @@ import signal
 import sys
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from contextlib import contextmanager
@@ -49,6 +50,9 @@ class _Job(NamedTuple):
     statement: Statement
     time_limit: float
     slow: bool
+
+
+_Queues = dict[tuple[bool, str], deque[_Job]]  # by slowness and paper
 
 
 @dataclass
@@ -157,15 +161,18 @@ def _judge_in_workers(
     targets: tuple[str, ...],
     full: bool,
 ) -> Iterator[Result]:
-    queue, idle = list(jobs), [_Worker(pool) for pool in reversed(pools)]
+    queues: _Queues = {}
+    for job in jobs:
+        queues.setdefault((job.slow, job.statement.place.paper.key), deque()).append(job)
+    idle = [_Worker(pool) for pool in reversed(pools)]
     running: dict[Future[Result], tuple[_Worker, _Job]] = {}
     finished: list[Result] = []
     while True:
-        while idle and queue:
+        while idle and queues:
             worker = idle.pop()
             if not worker.pool.active:  # a process that dies between two claims breaks its pool
                 worker = _Worker(start_pool())
-            job = _take_job(queue, worker, [other for other, _ in running.values()])
+            job = _take_job(queues, worker, [other for other, _ in running.values()])
             worker.pool.schedule(_load, [targets])  # imports are not on the claim's clock
             arguments = [targets, job.statement.id, full]
             future = worker.pool.schedule(_judge_by_id, arguments, timeout=job.time_limit)
@@ -180,18 +187,21 @@ def _judge_in_workers(
             finished.append(_result_of(done, job))
 
 
-def _take_job(queue: list[_Job], worker: _Worker, others: list[_Worker]) -> _Job:
+def _take_job(queues: _Queues, worker: _Worker, others: list[_Worker]) -> _Job:
     """Slow claims go first, so that no core ends up alone with one.
 
     A paper stays with one worker while it can, since its claims share compiled kernels and caches.
     """
 
-    def cost(job: _Job) -> tuple[bool, ...]:
-        paper = job.statement.place.paper.key
-        return not job.slow, any(paper in o.papers for o in others), paper not in worker.papers
+    def cost(key: tuple[bool, str]) -> tuple[bool, ...]:
+        slow, paper = key
+        return not slow, any(paper in other.papers for other in others), paper not in worker.papers
 
-    queue.remove(job := min(queue, key=cost))
-    worker.papers.add(job.statement.place.paper.key)
+    key = min(queues, key=cost)
+    worker.papers.add(key[1])
+    job = queues[key].popleft()
+    if not queues[key]:
+        del queues[key]
     return job
 
 

@@ -1,7 +1,7 @@
 """`verify`, `list` and `show`: check claims, and look them up."""
 
 import sys
-from contextlib import redirect_stdout
+from contextlib import redirect_stdout, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -119,7 +119,7 @@ def show(
 def _audit(targets: list[str], full: bool, workers: int | None, *, draw: bool) -> "Audit":
     from itertools import count
 
-    from verify.reports.html import picture
+    from verify.reports.html import page_plots, picture
     from verify.runner import audit
 
     done = count(1)
@@ -127,8 +127,10 @@ def _audit(targets: list[str], full: bool, workers: int | None, *, draw: bool) -
 
         def on_result(result: "Result", total: int) -> None:
             progress(next(done), total)
-            for plot in result.plots if draw else ():
-                picture(plot)  # drawn while the other checks run, and kept for the report
+            # Drawn while the other checks run. A failure can wait until the JSON is safe.
+            with suppress(Exception):
+                for plot in page_plots(result) if draw else ():
+                    picture(plot)
 
         return audit(targets, full=full, workers=workers, on_result=on_result)
 

@@ -98,10 +98,16 @@ def _text(element: Element) -> str:
             return text
         case "mspace":
             return " "
-        case "mrow" | "mstyle":
+        case "mrow" if parts[:1] == ["{"] and element[-1].tag == "mtable":  # cases
+            return f"{''.join(parts)}}}"
+        case "mtable" | "mtr":
+            return ("; " if element.tag == "mtable" else ", ").join(parts)
+        case "mrow" | "mstyle" | "mtd":
             return _joined(element, parts)
-        case "mfrac" if "linethickness" not in element.attrib:
-            return "/".join(map(_grouped, parts))
+        case "mfrac":
+            return (" choose " if "linethickness" in element.attrib else "/").join(
+                map(_grouped, parts)
+            )
         case "msqrt":
             return f"√({_joined(element, parts)})"
         case "mover" if len(parts[0]) == 1 and parts[1] in _ACCENTS:

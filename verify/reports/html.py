@@ -10,6 +10,7 @@ from importlib.resources import files
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from verify.checks import STUDY_AXIS
 from verify.outcomes import Evidence, Plot, Status
 from verify.reports import conjecture, formulas, graph, reading
 from verify.reports.highlights import highlights, short_id
@@ -77,6 +78,7 @@ def _environment() -> Environment:
         prose=_prose,
         mathml=lambda latex: Markup(formulas.as_mathml(latex)),
         picture=picture,
+        plots=page_plots,
     )
     return environment
 
@@ -103,6 +105,18 @@ def _prose(text: str) -> Markup:
         parts += [text[end : match.start()], Markup("<{0}>{1}</{0}>").format(tag, _prose(script))]
         end = match.end()
     return Markup().join([*parts, text[end:]])
+
+
+def page_plots(result: Result) -> list[Plot]:
+    """A claim's convergence studies share one picture, with one guide for each order."""
+    studies = [plot for plot in result.plots if plot.y_label == STUDY_AXIS]
+    others = [plot for plot in result.plots if plot.y_label != STUDY_AXIS]
+    if len(studies) < 2:
+        return others + studies
+    every = [series for study in studies for series in study.series]
+    guides = {series.label: series for series in every if series.style == "dashed"}
+    shared = (*(series for series in every if series.style != "dashed"), *guides.values())
+    return [*others, studies[0].model_copy(update={"title": "Convergence", "series": shared})]
 
 
 @lru_cache(maxsize=256)

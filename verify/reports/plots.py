@@ -25,6 +25,10 @@ _HATCHES = ("", "///", "\\\\\\", "...", "xxx", "|||", "---")
 _DASHES = ("--", ":", "-.")
 _STYLE: dict[Any, Any] = {
     "font.size": 10,
+    "font.sans-serif": ["DejaVu Sans"],
+    "xtick.bottom": False,
+    "ytick.left": False,
+    "axes.titley": 1,
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.edgecolor": "#666666",
@@ -53,7 +57,7 @@ def save_plot(plot: Plot, path: Path) -> None:
         axes = figure.subplots()
         axes.set_title(textwrap.fill(_label(plot.title), 66), fontsize=11)
         _draw(plot, axes)
-        figure.legend(**_legend(plot, axes, 80), loc="outside lower center")
+        _add_legend(plot, figure, 80, "outside lower center")
         picture = _encode(figure, format)
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(picture)
@@ -68,14 +72,12 @@ def page_svg(plot: Plot) -> bytes:
         figure = Figure()
         axes = figure.add_subplot()
         _draw(plot, axes)
-        legend = _legend(plot, axes, 58)
-        rows = math.ceil(len(plot.series) / legend["ncols"])
-        rows += sum(label.count("\n") for label in legend["labels"])
-        below = 0.62 + 0.2 * rows
+        axes.xaxis.set_label_coords(0.5, -0.12)
+        axes.yaxis.set_label_coords(-0.155, 0.5)
+        below = 0.58 + 0.2 * _add_legend(plot, figure, 58, "lower center")
         height = 2.7 + below
         figure.set_size_inches(4.8, height)
-        figure.subplots_adjust(left=0.16, right=0.97, bottom=below / height, top=1 - 0.2 / height)
-        figure.legend(**legend, loc="lower center", borderaxespad=0)
+        figure.subplots_adjust(left=0.17, right=0.97, bottom=below / height, top=1 - 0.2 / height)
         return _encode(figure, "svg")
 
 
@@ -118,10 +120,13 @@ def _draw(plot: Plot, axes: Axes) -> None:
         if logarithmic and axis.get_data_interval()[1] > 0:
             axes.set(**{f"{name}scale": "log"})
             low, high = axis.get_view_interval()
-            if high < 100 * low:  # too few powers of ten to read a value from
-                axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+            # Too few powers of ten would leave nothing to read a value from.
+            multiples = (1, 2, 5) if high < 100 * low else (1,)
+            axis.set_major_locator(LogLocator(subs=multiples, numticks=6))
             axis.set_major_formatter(_tick)
             axis.set_minor_locator(NullLocator())
+        else:
+            axes.locator_params(name, nbins=6)
 
 
 def _drawable(values: tuple[str, ...], logarithmic: bool) -> list[float]:
@@ -142,12 +147,15 @@ def _tick(value: float, _position: float) -> str:
     return f"{float(digits):g}·{power}".removeprefix("1·")
 
 
-def _legend(plot: Plot, axes: Axes, width: int) -> dict[str, Any]:
-    """Below the axes, where it covers no data, in as many columns as `width` characters hold."""
+def _add_legend(plot: Plot, figure: Figure, width: int, place: Any) -> int:
+    """Put it below the axes, in as many columns as `width` characters hold, and count its lines."""
+    if [series.label for series in plot.series] in ([], [plot.y_label]):
+        return 0
     labels = [textwrap.fill(_label(series.label), width) for series in plot.series]
-    longest = max(map(len, labels), default=0)
-    handles = axes.get_children()[: len(labels)]
-    return {"handles": handles, "labels": labels, "ncols": max(1, width // (longest + 8))}
+    columns = max(1, width // (max(map(len, labels)) + 8))
+    handles = figure.axes[0].get_children()[: len(labels)]
+    figure.legend(handles, labels, ncols=columns, loc=place, borderaxespad=0)
+    return math.ceil(len(labels) / columns) + "".join(labels).count("\n")
 
 
 def _label(text: str) -> str:

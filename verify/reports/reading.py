@@ -123,6 +123,10 @@ def place(result: Result) -> str:
     return ", ".join(filter(None, (result.place.paper.title.strip(), result.place.where.strip())))
 
 
+def extent(result: Result) -> str:
+    return result.scope + (f" ({counted(result.cases, 'case')})" if result.cases else "")
+
+
 def unexpected(audit: Audit, *, strict: bool = False) -> tuple[list[Result], list[Result]]:
     """The claims that make the run fail: those to look at, and those that only wait for others."""
     unsound = {r.id for r in audit.claims if r.status not in (Status.PASS, Status.UNCHECKED)}
@@ -153,7 +157,6 @@ def errata(audit: Audit) -> dict[str, list[Result]]:
 def facts(result: Result) -> list[Fact]:
     """All that is known of a claim, after its statement and formulas."""
     erratum = result.erratum
-    cases = f" ({counted(result.cases, 'case')})" if result.cases else ""
     controls = [_control(control) for control in result.control_results]
     entries = [
         Fact("Given", result.given),
@@ -164,7 +167,7 @@ def facts(result: Result) -> list[Fact]:
         ),
         Fact("Correction", [erratum.correction if erratum else ""], "ids"),
         Fact("Method", [result.method]),
-        Fact("Range", [result.scope + cases]),
+        Fact("Range", [extent(result)]),
         Fact("Figures", equations(result.figures)),
         Fact("Rests on", result.uses, "ids"),
         Fact("Trusts", ["; ".join(result.trusts)]),

@@ -65,7 +65,7 @@ def _verdicts(results: Iterable[Result], width: int) -> Table:
             result.evidence or "",
             Text(remark, "yellow" if result.status is Status.PASS else "") if remark else controls,
             f"{float(result.seconds):.1f}s",
-            *[_plain(result.place.where)] * (width >= _WIDE),
+            *[_place(result)] * (width >= _WIDE),
         )
     return table
 
@@ -75,9 +75,7 @@ def list_view(statements: Iterable[Statement]) -> RenderableType:
     for paper, group in groupby(statements, key=lambda statement: statement.place.paper):
         table = _table("claim", "place")
         for statement in group:
-            labels = [*["erratum"] * bool(statement.erratum), *statement.tags]
-            tags = _plain(f" ({', '.join(labels)})" if labels else "", "dim")
-            table.add_row(statement.id, Text.assemble(_plain(statement.place.where), tags))
+            table.add_row(statement.id, _place(statement))
         parts += ["", _plain(paper.title, "bold"), table]
     return Group(*parts[1:])
 
@@ -134,6 +132,12 @@ def _table(*headings: str, right: Sequence[str] = ()) -> Table:
         for heading in headings
     )
     return Table(*columns, box=None, header_style="dim", pad_edge=False)
+
+
+def _place(statement: Statement) -> Text:
+    labels = [*["erratum"] * bool(statement.erratum), *statement.tags]
+    tags = _plain(f" ({', '.join(labels)})" if labels else "", "dim")
+    return Text.assemble(_plain(statement.place.where), tags)
 
 
 def _status(result: Result) -> Text:

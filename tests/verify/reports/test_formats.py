@@ -8,9 +8,10 @@ from markdown_it import MarkdownIt
 from rich.console import Console
 
 from numeric.errors import InputError
-from verify.api import Plot, Series, read_audit, render, write_reports
+from verify.api import Plot, Series, audit_here, claim, converges, read_audit, render, write_reports
 from verify.reports import reading, terminal
 from verify.reports.formats import write_report
+from verify.reports.html import page_plots
 from verify.reports.plots import page_svg, save_plot
 
 
@@ -100,6 +101,19 @@ def test_no_data_stops_a_picture(values, log):
     plot = Plot(title="", x_label="x", y_label="y", series=series, log_x=log, log_y=log)
     texts = set(ElementTree.fromstring(page_svg(plot)).itertext())
     assert set(styles) <= texts
+
+
+@pytest.mark.parametrize("labels", [[], ["height"]])
+def test_a_legend_that_would_say_nothing_is_left_out(labels):
+    series = [Series.of(label, [1], [1]) for label in labels]
+    picture = page_svg(Plot(title="", x_label="x", y_label="height", series=series))
+    assert list(ElementTree.fromstring(picture).itertext()).count("height") == 1
+
+
+def test_the_studies_of_one_claim_share_a_picture():
+    studies = [converges(lambda n: 1 / n, [1, 2, 4], rate=1, label=label) for label in "ab"]
+    (plot,) = page_plots(audit_here(claim("c")(lambda: studies))["c"])
+    assert [series.label for series in plot.series] == ["a", "b", "order 1"]
 
 
 def test_a_plot_is_saved_as_its_name_says(sample, tmp_path):
