@@ -91,7 +91,8 @@ class BanditDistribution(stats.rv_continuous):  # type: ignore[misc]
         lowest = (end - np.sqrt(end**2 + 2 * random_state.standard_exponential(size))) / 2
         side = np.where(random_state.uniform(size=size) < 0.5, -1, 1)
         untouched = beta + np.sign(beta - c) * end
-        return np.where(abs(beta - c) + lowest > 0, untouched, c + side * (end - lowest))
+        touched = c + side * (end - lowest)
+        return np.asarray(np.where(abs(beta - c) + lowest > 0, untouched, touched))
 
     def _stats(self, alpha: Array, beta: Array, c: Array) -> Any:
         return np.vectorize(_summary, otypes="dddd")(alpha, beta, c)

@@ -7,7 +7,7 @@ Masks are multiplied in, as `np.where` stalls on unsorted data.
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import wraps
 from typing import Any, NamedTuple, TypeAlias
@@ -22,7 +22,7 @@ from numeric.strategic import enclosures
 
 Array: TypeAlias = NDArray[Any]
 
-_BLOCK = 1 << 13
+_BLOCK = 16_000
 _FARTHEST = 1e150
 _NORMAL_PEAK = 1 / math.sqrt(2 * math.pi)
 
@@ -36,7 +36,8 @@ class _Terms(NamedTuple):
     decay: Array
 
     def value(self) -> Array:
-        return np.asarray(self.factor * np.exp(self.exponent) + self.boundary * np.exp(self.decay))
+        total: Array = self.factor * np.exp(self.exponent)
+        return total + self.boundary * np.exp(self.decay) if self.boundary.any() else total
 
     def log(self) -> Array:
         decay = np.where(self.boundary == 0, -np.inf, self.decay)
@@ -45,18 +46,23 @@ class _Terms(NamedTuple):
         return np.asarray(top + np.log(scaled.value()))
 
 
+def _shrunk(parameter: Array) -> Array:
+    """scipy repeats a parameter for every point. One copy is less work."""
+    return parameter[:1] if (parameter == parameter[0]).all() else parameter
+
+
 def _in_blocks(function: Callable[..., Array]) -> Callable[..., Array]:
     """Work through large arrays in pieces whose temporaries stay in the processor's cache."""
 
     @wraps(function)
     def blockwise(*arguments: Array) -> Array:
         arrays = np.broadcast_arrays(*(np.asarray(argument, float) for argument in arguments))
-        flat = [array.reshape(-1) for array in arrays]
-        result = np.empty(arrays[0].size)
+        points, *shape = (array.reshape(-1) for array in arrays)
+        result = np.empty(points.size)
         with np.errstate(under="ignore", over="ignore"):
             for start in range(0, result.size, _BLOCK):
                 piece = slice(start, start + _BLOCK)
-                result[piece] = function(*(array[piece] for array in flat))
+                result[piece] = function(points[piece], *(_shrunk(each[piece]) for each in shape))
         return result.reshape(arrays[0].shape)
 
     return blockwise
@@ -75,7 +81,7 @@ def _geometry(y: Array, alpha: Array, beta: Array, c: Array) -> tuple[Array, ...
     return abs(offset), d, w, offset > 0, exponent, -2 * d * np.maximum(offset, 0)
 
 
-def _fit_mills(degree: int = 23) -> list[float]:
+def _fit_mills(degree: int = 22) -> list[float]:
     """(x + 5)·Φ(−x)·exp(x²/2) as a polynomial in (x − 5)/(x + 5), by Chebyshev interpolation."""
     with ctx.workprec(200):
         nodes = [(arb(2 * k + 1) / (2 * degree + 2)).cos_pi() for k in range(degree + 1)]
@@ -92,22 +98,27 @@ def _mills(x: Array) -> Array:
 
     scipy's erfcx branches a hundred ways, and would take most of the time.
     """
-    shifted = abs(x) + 5
-    t, total = (abs(x) - 5) / shifted, np.zeros_like(x)
-    for coefficient in _MILLS:
+    size = abs(x)
+    shifted = size + 5
+    return np.asarray(np.copysign(_horner(_MILLS, (size - 5) / shifted) / shifted, x))
+
+
+def _horner(coefficients: Sequence[float], t: Array) -> Array:
+    total = coefficients[0] * t + coefficients[1]
+    for coefficient in coefficients[2:]:
         total *= t
         total += coefficient
-    return np.asarray(np.copysign(total / shifted, x))
+    return total
 
 
 def _density(y: Array, alpha: Array, beta: Array, c: Array) -> _Terms:
     u, d, _, _, exponent, touching = _geometry(y, alpha, beta, c)
-    x, share = u + d + alpha, np.exp(touching)
-    factor = _NORMAL_PEAK - alpha * share * _mills(x)
+    x, share, steep = u + d + alpha, np.exp(touching), alpha > 25
+    factor = x if steep.all() else _NORMAL_PEAK - alpha * share * _mills(x)
     # The two parts can agree to one part in α². Mills' series then gives their difference.
-    if (steep := alpha > 25).any():
+    if steep.any():
         far = np.maximum(x, 25)
-        series = np.polyval([135135, -10395, 945, -105, 15, -3, 1, 0], 1 / (far * far))
+        series = _horner([135135, -10395, 945, -105, 15, -3, 1, 0], 1 / (far * far))
         rest = series + (u + d) * (1 - series) / far
         factor = np.where(steep, _NORMAL_PEAK * (share * rest - np.expm1(touching)), factor)
     negative = x < 0
@@ -185,6 +196,6 @@ def _redo(result: Array, where: Array, enclose: Callable[..., arb], *arguments: 
         exact = [Fraction(value) for value in point]
         return float(enclosures.refine(lambda: enclose(*exact), 56, negligible=arb(2) ** -1080))
 
-    chosen = np.column_stack([argument[where] for argument in arguments])
+    chosen = np.column_stack([argument[where] for argument in np.broadcast_arrays(*arguments)])
     points, places = np.unique(chosen, axis=0, return_inverse=True)
     result[where] = np.array([rounded(point) for point in points])[places]

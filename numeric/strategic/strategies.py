@@ -184,7 +184,7 @@ class Steering(Strategy):
         return self.noise_weight * (tally.total - expected) + tally.total / self.n
 
     def threshold(self, rounds: int) -> Fraction:
-        return self.c - (1 - Fraction(rounds, self.n)) * (self.left_mean + self.right_mean) / 2
+        return self.c - Fraction(self.n - rounds, 2 * self.n) * (self.left_mean + self.right_mean)
 
     def pulls_left(self, tally: Tally) -> bool:
         if tally.rounds >= self.n:

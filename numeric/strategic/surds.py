@@ -32,16 +32,15 @@ class Surd:
             return cls(Fraction(math.isqrt(r), square.denominator))
         return cls(Fraction(0), Fraction(1, square.denominator), r)
 
-    def _meet(self, other: Operand) -> tuple[Fraction, Fraction, int]:
-        if not isinstance(other, Surd):
-            return Fraction(other), Fraction(0), self.r
+    def _radicand(self, other: "Surd") -> int:
         if self.r and other.r and self.r != other.r:
             raise ValueError(f"√{self.r} and √{other.r} cannot be mixed")
-        return other.a, other.b, self.r or other.r
+        return self.r or other.r
 
     def __add__(self, other: Operand) -> "Surd":
-        a, b, r = self._meet(other)
-        return Surd(self.a + a, self.b + b, r)
+        if not isinstance(other, Surd):
+            return Surd(self.a + other, self.b, self.r)
+        return Surd(self.a + other.a, self.b + other.b, self._radicand(other))
 
     def __sub__(self, other: Operand) -> "Surd":
         return self + -other
@@ -53,18 +52,21 @@ class Surd:
         return -self if self.sign < 0 else self
 
     def __mul__(self, other: Operand) -> "Surd":
-        a, b, r = self._meet(other)
+        if not isinstance(other, Surd):
+            return Surd(self.a * other, self.b * other, self.r)
+        a, b, r = other.a, other.b, self._radicand(other)
         return Surd(self.a * a + self.b * b * r, self.a * b + self.b * a, r)
 
     def __truediv__(self, other: Operand) -> "Surd":
-        a, b, r = self._meet(other)
-        norm = a * a - b * b * r
-        return self * Surd(a / norm, -b / norm, r)
+        if not isinstance(other, Surd):
+            return self * (1 / Fraction(other))
+        return self * Surd(other.a, -other.b, other.r) / (other.a**2 - other.b**2 * other.r)
 
     @property
     def sign(self) -> int:
+        a, b = self.a.numerator * self.b.denominator, self.b.numerator * self.a.denominator
         # x|x| increases with x, so it keeps the order of a and −b√r.
-        difference = self.a * abs(self.a) + self.b * abs(self.b) * self.r
+        difference = a * abs(a) + b * abs(b) * self.r
         return (difference > 0) - (difference < 0)
 
     def ball(self) -> arb:

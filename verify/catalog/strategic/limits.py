@@ -176,7 +176,8 @@ def continuous_rewards(n: int = 400, runs: int = 8000, order: int = 1) -> Findin
     for name, arms in (("L better", (better, worse)), ("R better", (worse, better))):
         strategy = Steering.knowing(*arms, n, CENTRE)
         sample = simulate(strategy, *arms, n, runs, seed=SEED).statistics(strategy)
-        cdf = pictures.limit_of_statistic(*arms[::order], c=CENTRE).cdf
+        left, right = arms[::order]
+        cdf = pictures.limit_of_statistic(left, right, CENTRE).cdf
         scope = f"{runs:,} runs of {n} rounds, normal rewards with means 1 and −0.4 and sd 1/4"
         found = sample_agrees(sample, cdf, 0.01, scope)
         yield found.adding(figures={name: found.figures})
