@@ -10,7 +10,7 @@ from verify.results import Audit, Result
 STATEMENT = (
     "Two Bernoulli arms have priors of one family. Berry conjectured that an arm whose prior rests "
     "on no more trials than the other's, and whose mean is no smaller, is an optimal first pull at "
-    "every horizon N. For beta priors, that arm's is Beta(r, r′)."
+    "every horizon N. In the beta case, that arm has the prior Beta(r, r′)."
 )
 
 _TWO_POINT = "berry.theorem-5"

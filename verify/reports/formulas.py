@@ -6,6 +6,7 @@ What cannot be converted faithfully is shown as its LaTeX source.
 import html
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from xml.etree.ElementTree import Element, tostring
 
 from latex2mathml.converter import convert_to_element
@@ -66,6 +67,10 @@ def _parse(latex: str) -> Element | None:
         element.attrib = {k: v for k, v in element.attrib.items() if k in _ATTRIBUTES}
         if element.tag == "mo" and element.text.isalpha():  # max or erf, which take no space after
             element.set("rspace", "0")
+    for element in row.iter():
+        for before, sign in pairwise(element):
+            if sign.text in _SIGNS and before.text in _RELATIONS | set("([,;"):
+                sign.set("form", "prefix")
     return row
 
 
@@ -74,7 +79,8 @@ def _split(row: Element) -> Iterator[list[Element]]:
     terms: list[Element] = []
     for element in row:
         terms.append(element)
-        if len(terms) > 1 and element.tag == "mo" and element.text in _RELATIONS | _SIGNS:
+        is_operator = element.tag == "mo" and element.text in _RELATIONS | _SIGNS
+        if is_operator and len(terms) > 1 and element.get("form") != "prefix":
             # A browser would set the last operator of an element as a postfix, with no space.
             width = "0.22em" if element.text in _SIGNS else "0.28em"
             element.attrib |= {"form": "infix", "lspace": width, "rspace": width}

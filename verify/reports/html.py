@@ -28,8 +28,13 @@ _MARKS = {
     Status.UNCHECKED: "–",
 }
 _SCRIPT = re.compile(
-    r"(?<=[^\s_^])(?:\^|(?<![A-Za-z]{2})_)"
-    r"(?:\{([^{}]+)\}|\(([^()]+)\)|([−-]?(?:[0-9]+(?:\.[0-9]+)?|[A-Za-zΑ-ω*∞])(?![A-Za-z])))"
+    r"""(?<=[^\s_^]) (?: \^ | (?<![A-Za-z]{2})_ | _(?=[A-Z]\b) )
+    (?: \{([^{}]+)\}
+      | (\(.\))                                  # the order of a derivative keeps its brackets
+      | \( ((?:[^()]|\([^()]*\))+) \)
+      | ([−-]? (?:[0-9]+(?:\.[0-9]+)?|[A-Za-zΑ-ω*∞]) (?![A-Za-z0-9]))
+    )""",
+    re.VERBOSE,
 )
 
 
@@ -41,6 +46,7 @@ def audit_html(audit: Audit, *, strict: bool = False) -> str:
         audit=audit,
         every={result.id: result for result in audit.claims},
         papers=reading.by_paper(audit.claims),
+        pictured=sorted((r for r in audit.claims if r.plots), key=_has_only_studies),
         causes=causes,
         waiting=waiting,
         standing=conjecture.conjecture(audit),
@@ -97,6 +103,8 @@ def _prose(text: str) -> Markup:
 
     >>> print(_prose("Δ_{N−1} < 2^k N_R in my_claims.py"))
     Δ<sub>N−1</sub> &lt; 2<sup>k</sup> N<sub>R</sub> in my_claims.py
+    >>> print(_prose("inf_F m^((k−1)/2) H^(3)"))
+    inf<sub>F</sub> m<sup>(k−1)/2</sup> H<sup>(3)</sup>
     """
     text, parts, end = reading.printable(text), [], 0
     for match in _SCRIPT.finditer(text):
@@ -105,6 +113,10 @@ def _prose(text: str) -> Markup:
         parts += [text[end : match.start()], Markup("<{0}>{1}</{0}>").format(tag, _prose(script))]
         end = match.end()
     return Markup().join([*parts, text[end:]])
+
+
+def _has_only_studies(result: Result) -> bool:
+    return all(plot.y_label == STUDY_AXIS for plot in result.plots)
 
 
 def page_plots(result: Result) -> list[Plot]:

@@ -13,7 +13,7 @@ from typing import Any
 import matplotlib as mpl
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import LogLocator, NullLocator
+from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 
 from numeric.errors import InputError
 from verify.outcomes import Plot
@@ -126,7 +126,7 @@ def _draw(plot: Plot, axes: Axes) -> None:
             axis.set_major_formatter(_tick)
             axis.set_minor_locator(NullLocator())
         else:
-            axes.locator_params(name, nbins=6)
+            axis.set_major_locator(MaxNLocator(7, steps=(1, 2, 5, 10)))
 
 
 def _drawable(values: tuple[str, ...], logarithmic: bool) -> list[float]:

@@ -170,7 +170,7 @@ def facts(result: Result) -> list[Fact]:
         Fact("Range", [extent(result)]),
         Fact("Figures", equations(result.figures)),
         Fact("Rests on", result.uses, "ids"),
-        Fact("Trusts", ["; ".join(result.trusts)]),
+        Fact("Trusts", [" • ".join(result.trusts)]),
         Fact("Controls", [_NO_CONTROL] if result.uncontrolled else controls),
         Fact("Steps", result.steps),
         Fact("Note", [result.note]),

@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
-from pydantic import JsonValue
 from rich.console import Group, RenderableType
 from rich.padding import Padding
 from rich.table import Column, Table
@@ -110,12 +109,12 @@ def comparison_view(comparison: Comparison) -> RenderableType:
 
 
 def _differences(fields: dict[str, Difference]) -> Iterator[Fact]:
-    def written(value: JsonValue) -> str:
-        return _brief(json.dumps(value, ensure_ascii=False), 200)
-
     for name, difference in fields.items():
-        old, new = written(difference.old), written(difference.new)
-        yield Fact(f"  {name}", ["changed"] if old == new else [f"was {old}", f"now {new}"])
+        old, new = (json.dumps(v, ensure_ascii=False) for v in (difference.old, difference.new))
+        alike = next((i for i, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), 0)
+        if alike > 100:  # start near the first difference
+            old, new = (f"…{text[alike - 30 :]}" for text in (old, new))
+        yield Fact(f"  {name}", [f"was {_brief(old, 160)}", f"now {_brief(new, 160)}"])
 
 
 def _facts(facts: Iterable[Fact]) -> Table:
