@@ -5,7 +5,7 @@ from functools import partial
 
 from timing import best_of, report
 
-from numeric.berry.band.tiles import run_pass
+from numeric.berry.band.solver import enclose
 from numeric.berry.priors import Prior
 from numeric.berry.search import (
     BERRY,
@@ -32,7 +32,7 @@ GENERAL = Conjecture("own-any-form", given=BERRY.given, claim=N * delta >= left.
 
 def kernel_alone(size: int) -> None:
     for horizon in range(1, size - 3):
-        run_pass(horizon, UNIFORM, UNIFORM, lambda strip: None, 1)
+        enclose(horizon, UNIFORM, UNIFORM, threads=1)
 
 
 def one_lattice_case(size: int, generator: random.Random) -> None:

@@ -248,6 +248,6 @@ def _advance(
 @cache
 def _compiled_advance() -> Callable[..., None]:
     """Exact laws run the same loop on Python's integers, and so never wait for numba."""
-    import numba
+    from numeric.compiling import compiled
 
-    return numba.njit(cache=True)(_advance)
+    return compiled(_advance)

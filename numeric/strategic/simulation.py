@@ -6,10 +6,10 @@ The kernel restates the rules of `strategies` in doubles, and the tests replay i
 import math
 from dataclasses import dataclass
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
+from numeric.compiling import compiled
 from numeric.errors import InputError, require_count, require_memory
 from numeric.strategic.rewards import Discrete, Rewards
 from numeric.strategic.strategies import Proportional, Steering, Strategy, Tracking
@@ -94,7 +94,7 @@ def _rule(strategy: Strategy, n: int, scale: int) -> tuple[int, Floats]:
     raise InputError(f"only the paper's three strategies run in bulk, not {strategy!r}")
 
 
-@numba.njit(cache=True)
+@compiled
 def _play(
     rule: int,
     constants: Floats,

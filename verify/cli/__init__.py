@@ -1,5 +1,6 @@
 """The `banditproof` command. A command imports its libraries only once it runs."""
 
+import io
 import os
 import sys
 from typing import Annotated
@@ -42,6 +43,8 @@ def _options(
 def main(arguments: list[str] | None = None) -> None:
     # No matrix here is large, and idle BLAS threads spin on the cores that the workers need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal or a pipe may have no Greek
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(arguments, prog_name="banditproof")
     except (InputError, OSError) as error:

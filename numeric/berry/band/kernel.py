@@ -1,150 +1,175 @@
-"""Recursion (12) on the band, for the gap d = Δ − (p − q). docs/delta.md proves its error bound.
+"""Recursion (12) on the band, a column at a time. docs/delta.md proves its error bound.
 
-A block holds the states with a pulls of one arm, whose mean is p, and b pulls of the other, whose
-mean is q. Row s of it has s successes on the first arm and runs over t, the second arm's
-successes. `rows[s]` is (low, high, offset): for low ≤ t < high the gap is `gaps[offset + t]`.
-Elsewhere it counts as 0, and p − q is, to within TOLERANCE, positive below `low` and negative
-from `high` on. Both ends are multiples of WIDTH, and `gaps` starts with WIDTH zeros.
+Where all four children are negative, a gap is the average of the two after a pull of arm b. Where
+all are positive, it is the average of the two after a pull of arm a. Only the few rows between
+need the whole formula. So a column lives in two halves, each overwritten in place by the parent
+that needs it: the rows that may be negative, and the rows that may be positive.
+
+A column's last lane also needs the first lane of the next column. That lane is its halo.
 """
 
-import numpy as np
-from numba import njit
-from numpy.typing import NDArray
-
+from numeric.berry.band.columns import (
+    Floats,
+    Marks,
+    unsigned,
+)
 from numeric.berry.band.lanes import (
+    ALL_LANES,
     WIDTH,
+    above,
     absolute,
     add,
-    any_above,
     choose,
+    first_lane,
     larger,
     load,
     multiply,
     multiply_add,
-    shifted,
     smaller,
     spread,
     store,
     subtract,
+    with_last_lane,
 )
+from numeric.berry.band.means import Chances
+from numeric.berry.band.workspace import HEADER, NEGATIVE, POSITIVE, ZERO, Workspace
+from numeric.compiling import inlined
 
-Floats = NDArray[np.float64]
-Rows = NDArray[np.int64]
+UNIT_ROUNDOFF = 2.0**-53
+# A gap is dropped if it is this small, and p − q has the right sign to within TIE.
+TOLERANCE = 120 * UNIT_ROUNDOFF
+TIE = 8 * UNIT_ROUNDOFF
+# A computed Δ has a known sign beyond this.
+MARGIN = 2.0**-30
 
-TOLERANCE = 2.0**-46
-
-_compiled = njit(cache=True, nogil=True, error_model="numpy")
-_inlined = njit(inline="always")
-
-
-@_inlined
-def _trim(gaps: Floats, low: int, high: int, offset: int, p: float, q: Floats) -> tuple[int, int]:
-    """Drop the vectors at each end whose gaps are negligible and whose sign is that end's."""
-    tolerance, mean = spread(TOLERANCE), spread(p)
-    while low < high:
-        size = larger(absolute(load(gaps, offset + low)), subtract(load(q, low), mean))
-        if any_above(size, tolerance):
-            break
-        low += WIDTH
-    while low < high:
-        last = high - WIDTH
-        size = larger(absolute(load(gaps, offset + last)), subtract(mean, load(q, last)))
-        if any_above(size, tolerance):
-            break
-        high = last
-    return low, high
+# The halo to read and its origin, then the halo to write and its origin.
+_Halos = tuple[Floats, int, Floats, int]
 
 
-@_inlined
-def _position(t: int, row: tuple[int, int, int]) -> int:
-    """Where a row keeps the vector at t: outside its band, that is the leading zeros."""
-    low, high, offset = row
-    return choose(np.uint64(t - low) < np.uint64(high - low), offset + t, 0)
-
-
-@_compiled
-def advance_strip(
-    first: int,
-    count: int,
-    b: int,
-    p_table: Floats,
-    q_table: Floats,
-    edge_rows: Rows,
-    edge_gaps: Floats,
-    slot_rows: Rows,
-    slot_gaps: Floats,
-    slot: int,
+@inlined
+def _average_over_b(
+    start: int, stop: int, q: Chances, at: int, halves: tuple[Floats, int], halos: _Halos
 ) -> None:
-    """Compute the blocks (a, b) for a = first + count - 1 down to `first`.
-
-    Block (a, b) goes to slot `slot + a - first` of a ring, where it follows (a, b + 1) and so
-    overwrites (a + 1, b + 1), which is still in cache. The edge is block (first + count, b).
-    """
-    slots = len(slot_gaps)
-    q, next_q = q_table[b], q_table[b + 1]
-    end = (b // WIDTH + 1) * WIDTH
-    zero, one = spread(0.0), spread(1.0)
-    right_rows, right_gaps = edge_rows, edge_gaps
-    for a in range(first + count - 1, first - 1, -1):
-        here = (slot + a - first) % slots
-        before = (here + slots - 1) % slots
-        rows, gaps = slot_rows[here], slot_gaps[here]
-        left_rows, left_gaps = slot_rows[before], slot_gaps[before]
-        means, next_means = p_table[a], p_table[a + 1]
-        used = WIDTH
-        for s in range(np.uint64(a + 1)):
-            above = np.uint64(s + 1)
-            won = right_rows[above, 0], right_rows[above, 1], right_rows[above, 2]
-            lost = right_rows[s, 0], right_rows[s, 1], right_rows[s, 2]
-            left = left_rows[s, 0], left_rows[s, 1], left_rows[s, 2]
-            low = max(min(won[0], lost[0], left[0] - WIDTH), 0)
-            high = min(max(won[1], lost[1], left[1]), end)
-            offset = used - low
-
-            p, p_won, p_lost = spread(means[s]), spread(next_means[above]), spread(next_means[s])
-            not_p = subtract(one, p)
-            left_gap = load(left_gaps, _position(low, left))
-            after_left = smaller(add(left_gap, subtract(p, load(next_q, low))), zero)
-            t = low
-            while t < high:
-                left_gap = load(left_gaps, _position(t + WIDTH, left))
-                following = smaller(add(left_gap, subtract(p, load(next_q, t + WIDTH))), zero)
-                mean = load(q, t)
-                after_won = larger(load(right_gaps, _position(t, won)), subtract(mean, p_won))
-                after_lost = larger(load(right_gaps, _position(t, lost)), subtract(mean, p_lost))
-                gap = multiply_add(p, after_won, multiply(not_p, after_lost))
-                gap = multiply_add(mean, shifted(after_left, following), gap)
-                store(gaps, offset + t, multiply_add(subtract(one, mean), after_left, gap))
-                after_left = following
-                t += WIDTH
-
-            low, high = _trim(gaps, low, high, offset, means[s], q)
-            rows[s, 0], rows[s, 1], rows[s, 2] = low, high, offset
-            used = offset + high
-        right_rows, right_gaps = rows, gaps
+    minus, origin = halves
+    old, old_origin, new, new_origin = halos
+    win, loss = load(q.win, at), load(q.loss, at)
+    for s in range(start, stop):
+        row = origin + WIDTH * s
+        won = with_last_lane(load(minus, row + 1), old[unsigned(old_origin + s)])
+        gap = multiply_add(win, won, multiply(loss, load(minus, row)))
+        store(minus, row, gap)
+        new[unsigned(new_origin + s)] = first_lane(gap)
 
 
-@_compiled
-def swap_arms(
-    source_rows: Rows, source_gaps: Floats, p: Floats, q: Floats, scratch: Floats
-) -> tuple[Rows, Floats]:
-    """The block with its arms exchanged, so that `p` holds the means of the new rows.
+@inlined
+def _average_over_a(start: int, stop: int, p: Chances, a: int, plus: Floats) -> None:
+    lost = load(plus, HEADER + WIDTH * start)
+    for s in range(start, stop):
+        state, row = (unsigned(a), unsigned(s)), HEADER + WIDTH * s
+        won = load(plus, row + WIDTH)
+        gap = multiply_add(spread(p.win[state]), won, multiply(spread(p.loss[state]), lost))
+        store(plus, row, gap)
+        lost = won
 
-    With no source rows, this is a block of the last pull, where every gap is 0.
-    """
-    end = len(q)
-    scratch[: WIDTH + len(p) * end] = 0.0
-    for t in range(len(source_rows)):
-        low, high, offset = source_rows[t, 0], source_rows[t, 1], source_rows[t, 2]
-        for s in range(low, min(high, len(p))):
-            scratch[WIDTH + s * end + t] = -source_gaps[offset + s]
-    rows = np.empty((len(p), 3), np.int64)
-    used = WIDTH
-    for s in range(len(p)):
-        offset = WIDTH + s * end
-        low, high = _trim(scratch, 0, end, offset, p[s], q)
-        for t in range(low, high, WIDTH):
-            store(scratch, used - low + t, load(scratch, offset + t))
-        rows[s, 0], rows[s, 1], rows[s, 2] = low, high, used - low
-        used += high - low
-    return rows, scratch[:used]
+
+@inlined
+def _place_in_plus(s: int, marks: Marks) -> int:
+    stored = choose(s < marks.high, HEADER + WIDTH * s, ZERO)
+    return choose(s < marks.minus_end, NEGATIVE, stored)  # type: ignore[no-any-return]
+
+
+@inlined
+def advance(
+    a: int,
+    b: int,
+    t: int,
+    p: Chances,
+    q: Chances,
+    children: tuple[Marks, Marks, Marks],
+    work: Workspace,
+    old_halo: Floats,
+    new_halo: Floats,
+    used: int,
+) -> tuple[Marks, int]:
+    """Overwrite the children with their parent. Also return where its first lane turns positive."""
+    after_a, after_b, halo = children
+    minus, origin, plus = work.minus.gaps, after_b.origin, work.plus
+    start = max(min(after_a.minus_end - 1, after_b.minus_end, halo.minus_end), 0)
+    stop = min(max(after_a.plus_start, after_b.plus_start, halo.plus_start), a + 1)
+    low = min(after_b.low, halo.low, start)
+    high = min(max(after_a.high, stop), a + 1)
+
+    zero = spread(0.0)
+    for s in range(low, after_b.low):
+        store(minus, origin + WIDTH * s, zero)
+    for s in range(halo.low, low, -WIDTH):  # this overwrites only halos that have been used
+        store(old_halo, halo.origin + s - WIDTH, zero)
+    store(plus, HEADER + WIDTH * after_a.high, zero)
+
+    at, width = b * q.win.shape[1] + t, q.win.shape[1]
+    halos = old_halo, halo.origin, new_halo, used - low
+    _average_over_b(low, start, q, at, (minus, origin), halos)
+
+    q_win, q_loss = load(q.win, at), load(q.loss, at)
+    q_won, q_lost = load(q.win, at + width + 1), load(q.win, at + width)
+    here, later = unsigned(a), unsigned(a + 1)
+    minus_end = plus_start = lead = start
+    a_lost = larger(
+        load(plus, _place_in_plus(start, after_a)),
+        subtract(q_win, spread(p.win[later, unsigned(start)])),
+    )
+    for s in range(start, stop):
+        p_win, p_loss = spread(p.win[here, unsigned(s)]), spread(p.loss[here, unsigned(s)])
+        p_won = spread(p.win[later, unsigned(s + 1)])
+        a_won = larger(load(plus, _place_in_plus(s + 1, after_a)), subtract(q_win, p_won))
+        row = choose(s < after_b.plus_start, origin + WIDTH * s, POSITIVE)
+        last = old_halo[unsigned(choose(s < halo.plus_start, halo.origin + s, POSITIVE))]
+        b_won = add(with_last_lane(load(minus, row + 1), last), subtract(p_win, q_won))
+        b_lost = add(load(minus, row), subtract(p_win, q_lost))
+        gap = multiply_add(p_win, a_won, multiply(p_loss, a_lost))
+        gap = multiply_add(q_win, smaller(b_won, zero), gap)
+        gap = multiply_add(q_loss, smaller(b_lost, zero), gap)
+        store(minus, origin + WIDTH * s, gap)
+        store(plus, HEADER + WIDTH * s, gap)
+        new_halo[unsigned(used - low + s)] = first_lane(gap)
+        a_lost = a_won
+
+        delta = add(gap, subtract(p_win, q_win))
+        positive, negative = above(delta, spread(MARGIN)), above(spread(-MARGIN), delta)
+        minus_end += (minus_end == s) & (negative == ALL_LANES)
+        plus_start = choose(positive == ALL_LANES, plus_start, s + 1)
+        lead = choose(positive & 1 == 1, lead, s + 1)
+
+    _average_over_a(stop, high, p, a, plus)
+    return Marks(low, minus_end, plus_start, high, origin), lead
+
+
+@inlined
+def last_pull(a: int, origin: int, work: Workspace, new_halo: Floats, used: int) -> Marks:
+    """Every gap is 0, and no sign is known yet."""
+    for s in range(a + 1):
+        store(work.minus.gaps, origin + WIDTH * s, spread(0.0))
+        store(work.plus, HEADER + WIDTH * s, spread(0.0))
+        new_halo[used + s] = 0.0
+    return Marks(0, 0, a + 1, a + 1, origin)
+
+
+@inlined
+def trimmed(marks: Marks, a: int, p: Chances, q: Chances, at: int, work: Workspace) -> Marks:
+    """Drop the rows at each end whose gaps are negligible, and whose p − q has that end's sign."""
+    low, minus_end, plus_start, high, origin = marks
+    tolerance, tie, mean = spread(TOLERANCE), spread(TIE), load(q.win, at)
+    while low < plus_start:
+        excess = subtract(spread(p.win[unsigned(a), unsigned(low)]), mean)
+        size = absolute(load(work.minus.gaps, origin + WIDTH * low))
+        if above(size, tolerance) | above(excess, tie):
+            break
+        low += 1
+    minus_end = max(minus_end, low)
+    while high > minus_end:
+        excess = subtract(mean, spread(p.win[unsigned(a), unsigned(high - 1)]))
+        size = absolute(load(work.plus, HEADER + WIDTH * (high - 1)))
+        if above(size, tolerance) | above(excess, tie):
+            break
+        high -= 1
+    return Marks(low, minus_end, min(plus_start, high), high, origin)

@@ -1,7 +1,7 @@
 """Eight doubles as one numba value.
 
-The kernel's rows are a dozen vectors long, too short for a compiler's own vectorised loops with
-their prologues. LLVM splits these vectors to suit any processor. Every operation is IEEE 754's,
+The kernel's loops are too short for a compiler's own vectorised ones, with their prologues and
+remainders. LLVM splits these vectors to suit any processor. Every operation is IEEE 754's,
 lane by lane; `multiply_add` may or may not round the product.
 """
 
@@ -14,9 +14,10 @@ from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 
 WIDTH = 8
+ALL_LANES = 2**WIDTH - 1
 
 _VECTOR = ir.VectorType(ir.DoubleType(), WIDTH)
-_INDICES = ir.VectorType(ir.IntType(32), WIDTH)
+_LANE = ir.IntType(32)
 
 
 class _LanesType(types.Type):
@@ -27,7 +28,7 @@ class _LanesType(types.Type):
 @register_model(_LanesType)
 class _LanesModel(models.PrimitiveModel):
     def __init__(self, manager: Any, numba_type: Any) -> None:
-        super().__init__(manager, numba_type, _VECTOR)
+        super().__init__(manager, numba_type, _VECTOR)  # type: ignore[no-untyped-call]
 
 
 _LANES = _LanesType()
@@ -58,8 +59,8 @@ def _address(builder: Any, data: Any, index: Any) -> Any:
 
 
 def _spread(builder: Any, value: Any) -> Any:
-    first = builder.insert_element(_VECTOR(ir.Undefined), value, ir.IntType(32)(0))
-    return builder.shuffle_vector(first, first, _INDICES([0] * WIDTH))
+    first = builder.insert_element(_VECTOR(ir.Undefined), value, _LANE(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(_LANE, WIDTH)([0] * WIDTH))
 
 
 def _call(name: str) -> Callable[..., Any]:
@@ -71,9 +72,9 @@ def _call(name: str) -> Callable[..., Any]:
     return emit
 
 
-def _any_above(builder: Any, values: Any, limits: Any) -> Any:
+def _above(builder: Any, values: Any, limits: Any) -> Any:
     mask = builder.bitcast(builder.fcmp_ordered(">", values, limits), ir.IntType(WIDTH))
-    return builder.icmp_unsigned("!=", mask, mask.type(0))
+    return builder.zext(mask, ir.IntType(64))
 
 
 def _choose(builder: Any, condition: Any, if_true: Any, if_false: Any) -> Any:
@@ -93,8 +94,10 @@ multiply_add = _operation(_LANES, _call("fmuladd"))
 absolute = _operation(_LANES, _call("fabs"))
 larger = _operation(_LANES, lambda b, x, y: b.select(b.fcmp_ordered(">", x, y), x, y))
 smaller = _operation(_LANES, lambda b, x, y: b.select(b.fcmp_ordered("<", x, y), x, y))
-# Lanes 1 to 7 of the first vector, then lane 0 of the second.
-shifted = _operation(_LANES, lambda b, x, y: b.shuffle_vector(x, y, _INDICES([*range(1, 9)])))
-any_above = _operation(types.boolean, _any_above)
+first_lane = _operation(types.float64, lambda b, x: b.extract_element(x, _LANE(0)))
+with_last_lane = _operation(_LANES, lambda b, x, last: b.insert_element(x, last, _LANE(WIDTH - 1)))
+# above(x, y) is a mask, with bit i set if lane i of x exceeds lane i of y.
+above = _operation(types.int64, _above)
+count_lanes = _operation(types.int64, lambda b, mask: b.ctpop(mask))
 # choose(condition, i, j) picks an integer without a branch.
 choose = _operation(types.int64, _choose)

@@ -1,48 +1,53 @@
-"""Tables of posterior means in float64, each within MEAN_ERROR of the truth."""
+"""An arm's chances to win and to lose, in float64, each with a relative error below 4·2^-53."""
 
 from fractions import Fraction
+from typing import NamedTuple
 
 import numpy as np
-from flint import ctx
 
-from numeric.berry.band.kernel import Floats
+from numeric.berry.band.columns import Floats, aligned
 from numeric.berry.band.lanes import WIDTH
 from numeric.berry.priors import Prior
-from numeric.berry.sequences import accurate_balls
-
-MEAN_ERROR = Fraction(4, 2**53)
 
 
-def padded(length: int) -> int:
-    return -(-length // WIDTH) * WIDTH
+class Chances(NamedTuple):
+    """`win[n, s]` is the mean after s successes in n pulls, and `loss[n, s]` is 1 minus it."""
+
+    win: Floats
+    loss: Floats
 
 
-def aligned_zeros(*shape: int) -> Floats:
-    """Zeros that start on a cache line, and take no memory until they are written."""
-    size = int(np.prod(shape))
-    raw = np.zeros(size + WIDTH)
-    start = -raw.ctypes.data // 8 % WIDTH
-    return raw[start : start + size].reshape(shape)
+def chances(prior: Prior, horizon: int) -> Chances:
+    """The tables for n < horizon.
 
-
-def mean_table(prior: Prior, horizon: int) -> Floats:
-    """table[n, s] is the mean after s successes in n pulls, for n < horizon.
-
-    The padding is 1 and a state of probability 0 gets 1/2. Both keep each mean the average of
-    its two successors, which is all that the kernel assumes.
+    Padding always wins, and a state of probability 0 has even chances. Both keep each mean the
+    average of its two successors, which is all that the kernel assumes.
     """
-    table = aligned_zeros(horizon, padded(horizon) + WIDTH)
-    table[:] = 1
-    if prior.is_beta:
-        table[0, 0] = prior.mean
-        for n in range(1, horizon):
-            step = 1 / (prior.observations + n)
-            table[n, : n + 1] = float(prior.successes * step) + np.arange(n + 1) * float(step)
-        return table
+    width = (horizon // WIDTH + 2) * WIDTH
+    tables = Chances(*aligned(2 * horizon * width).reshape(2, horizon, width))
+    tables.win[:] = 1
+    (_fill_beta if prior.is_beta else _fill_finite)(tables, prior, horizon)
+    return tables
+
+
+def _fill_beta(tables: Chances, prior: Prior, horizon: int) -> None:
+    counts = np.arange(float(horizon))
+    for n in range(horizon):
+        step = 1 / Fraction(prior.observations + n)
+        seen = counts[: n + 1] * float(step) if n else counts[:1]  # the first step may be huge
+        tables.win[n, : n + 1] = float(prior.successes * step) + seen
+        tables.loss[n, : n + 1] = float(prior.failures * step) + seen[::-1]
+
+
+def _fill_finite(tables: Chances, prior: Prior, horizon: int) -> None:
+    from flint import ctx
+
+    from numeric.berry.sequences import accurate_balls
+
     with ctx.workprec(128):
         longer = np.array(accurate_balls(prior, horizon, 64), dtype=object)
         for n in reversed(range(horizon)):
             shorter = longer[1:] + longer[:-1]
-            table[n, : n + 1] = np.nan_to_num((longer[1:] / shorter).astype(float), nan=0.5)
+            for table, outcome in (tables.win, longer[1:]), (tables.loss, longer[:-1]):
+                table[n, : n + 1] = np.nan_to_num((outcome / shorter).astype(float), nan=0.5)
             longer = shorter
-    return table

@@ -6,12 +6,14 @@ from types import SimpleNamespace
 
 import numpy as np
 
+from numeric.berry.band.lanes import WIDTH
+from numeric.berry.band.means import chances
 from numeric.berry.band.solver import delta_radius
-from numeric.berry.band.tiles import Strip, run_pass
+from numeric.berry.band.tiles import Sheet, run_pass
 from numeric.berry.priors import Prior
 from numeric.berry.search.balls import Array, Balls
 from numeric.berry.search.conjectures import DELTAS, Conjecture
-from numeric.berry.search.sieve import Sieve, sift_strip
+from numeric.berry.search.sieve import Sieve, sift_sheet
 
 UNIFORM = Prior(1, 1)
 
@@ -36,7 +38,7 @@ def scan(
     r, r', l, l'. The result counts the passed states by N. With `pulls` = horizon − 1 the same
     states come with their Δ_{N−1}.
     """
-    sieve = _sieve(conjecture, horizon)
+    wanted, sieve = _sieve(conjecture, horizon)
     used = 0
 
     def flush() -> None:
@@ -46,29 +48,26 @@ def scan(
             take(sieve.states[part].T.astype(np.int64, order="C"), sieve.deltas[part].copy())
         used = 0
 
-    def sift(first: int, count: int, b: int, rows: Array, gaps: Array, slot: int) -> None:
+    def sift(sheet: Sheet) -> None:
         nonlocal sieve, used
-        room = _BATCH + 2 * count * (first + count) * (b + 1)
+        records = sheet.columns.records
+        room = _BATCH + len(records) * (int(records[:, 0].max()) + 1) * WIDTH
         if room > len(sieve.deltas):  # only what is written takes memory
             flush()
             sieve = sieve._replace(states=np.empty((2 * room, 4), np.int16))
             sieve = sieve._replace(deltas=np.empty(2 * room))
-        used = sift_strip(first, count, b, rows, gaps, slot, sieve, used)
+        used = sift_sheet(*sheet, sieve, used)
         if used >= _BATCH:
             flush()
 
-    def visit(strip: Strip) -> None:
-        sift(strip.first, strip.count, strip.b, strip.rows, strip.gaps, strip.slot)
-
-    no_band = np.zeros((1, pulls, 3), np.int64), np.zeros((1, 1))
-    for a in range((pulls + 1) // 2):  # the last pull is in no strip
-        sift(a, 1, pulls - 1 - a, *no_band, 0)
-    run_pass(pulls, UNIFORM, UNIFORM, visit, 1)
+    uniform = chances(UNIFORM, pulls)
+    run_pass(uniform, uniform, wanted, sift)
     flush()
     return sieve.passed[::-1]
 
 
-def _sieve(conjecture: Conjecture, horizon: int) -> Sieve:
+def _sieve(conjecture: Conjecture, horizon: int) -> tuple[Array, Sieve]:
+    """Which blocks to scan, by their right and left pulls, and how."""
     a, b = np.ogrid[:horizon, :horizon]
     pulls_left = np.maximum(horizon - a - b, 0)
     admitted = np.array([n > 0 and conjecture.admits(n) for n in range(horizon + 1)])
@@ -78,9 +77,8 @@ def _sieve(conjecture: Conjecture, horizon: int) -> Sieve:
     reach += _ROUNDING * (1 + abs(bound.mid) + reach)
     known = np.isfinite(reach)
     order = conjecture.order("mean")
-    return Sieve(
-        means=(b + 1) / (a + 2),
-        wanted=wanted & bool(order),
+    return wanted & bool(order), Sieve(
+        means=np.arange(1, horizon + WIDTH + 1) / (a + 2),
         least_order=min(order, default=0),
         most_order=max(order, default=0),
         direction=direction,

@@ -114,7 +114,7 @@ def optimal_arm_plot(horizon: int = 12, most: int = 14) -> Plot:
         x_label="r, of the right arm's Beta(r, r′)",
         y_label="r′",
         series=tuple(
-            Series.of(label, *zip(*points, strict=True), style="points")
+            Series.of(label, [r for r, _ in points], [r for _, r in points], style="points")
             for label, points in sorted(regions.items())
         ),
     )
