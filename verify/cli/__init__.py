@@ -1,5 +1,7 @@
 """The `banditproof` command. A command imports its libraries only once it runs."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -43,6 +45,9 @@ def _options(
 def main(arguments: list[str] | None = None) -> None:
     # No matrix here is large, and idle BLAS threads spin on the cores that the workers need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Otherwise a fifth of a short command goes to collecting garbage among the libraries' objects.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal or a pipe may have no Greek
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
