@@ -10,7 +10,6 @@ from typing import TypeAlias
 from numeric.compound.arithmetic import Array
 from numeric.compound.problem import Problem, RowError
 from numeric.compound.state_files import is_counting, name_key, numbers, read_states
-from numeric.errors import InputError
 from numeric.tables import Cells, Table, is_number, read_table
 
 File: TypeAlias = str | PathLike[str]
@@ -53,15 +52,17 @@ def read_problem(losses: File, states: File, observations: File | None = None) -
         table = matrices[error.matrix].body
         raise table.error(table.lines[error.index], error.cause) from None
     names = loss.column_names or (law and law.row_names) or numbers(problem.m)
-    if len({*map(name_key, names)}) < len(names):
-        file = losses if loss.column_names else observations
-        raise InputError(f"{file} gives two states one name: {', '.join(names)}")
+    if law and names is law.row_names:
+        _require_distinct(names, law.body, law.body.lines)
     shown = (law.column_names or numbers(problem.signals)) if law else names
-    actions = loss.row_names or numbers(problem.actions)
+    actions = tuple(
+        name or str(i) for i, name in enumerate(loss.row_names or [""] * len(loss.rows), 1)
+    )
     return NamedProblem(problem, read_states(sequence, names), names, actions, shown)
 
 
 def _read_matrix(table: Table, sequence: Table | None = None) -> _Matrix:
+    """With the `sequence` of states, the columns stand for those states."""
     header, body = _split_header(table)
     leading = tuple(cells[0] for cells in body.rows)
     width, labelled = len(body.rows[0]), not any(map(is_number, leading))
@@ -79,8 +80,22 @@ def _read_matrix(table: Table, sequence: Table | None = None) -> _Matrix:
     for line, name in ((header_line, header[-1] if header else ""), (body.lines[-1], leading[-1])):
         if _TOTAL.fullmatch(name_key(name)):
             raise table.error(line, f"{name!r} looks like a total: remove it, or rename it")
+    for column, cells in enumerate(zip(*body.rows, strict=True)):
+        if column and len(cells) > 1 and all(cells) and not any(map(is_number, cells)):
+            cause = f"column {column + 1} holds text, such as {cells[0]!r}, and only the first may"
+            raise body.error(body.lines[0], cause)
     rows = [[body.number(cell, line) for cell in cells[labelled:]] for line, cells in body]
-    return _Matrix(body, rows, leading if labelled else None, header and header[-len(rows[0]) :])
+    names = header and header[-len(rows[0]) :]
+    if names and sequence:
+        _require_distinct(names, table, [header_line] * len(names))
+    return _Matrix(body, rows, leading if labelled else None, names)
+
+
+def _require_distinct(names: Cells, table: Table, lines: list[int]) -> None:
+    keys = [*map(name_key, names)]
+    for index, key in enumerate(keys):
+        if key in keys[:index]:
+            raise table.error(lines[index], f"two states have the name {names[index]!r}")
 
 
 def _split_header(table: Table) -> tuple[Cells | None, Table]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import cached_property
-from itertools import pairwise
+from itertools import compress, pairwise
 from operator import mul
 from typing import Any
 
@@ -103,7 +103,8 @@ class Problem:
         if self.observed:
             return None
         ranks = {_flint(self.covariance(i)).rank() for i in range(1, self.m + 1)}
-        if ranks == {self.m - 1} and all(sum(row) == 1 for row in self.estimator):
+        possible = compress(self.estimator, map(any, zip(*self.laws, strict=True)))
+        if ranks == {self.m - 1} and all(sum(row) == 1 for row in possible):
             return 26
         return 25 if ranks == {self.m} else None
 

@@ -23,6 +23,7 @@ Procedure: TypeAlias = Leader | Blackwell
 Progress: TypeAlias = Callable[[float, float], None]
 
 CONFIDENCE = 0.99
+MAX_RUNS = 1_000_000
 # A closed form is used if a round costs few operations, or if a short sequence can afford more.
 _CHEAP_ROUND, _DEAREST_ROUND, _AFFORDABLE = 2_000, 30_000, 2_000_000_000
 # Following the law of noisy observations costs a fixed amount a round, and more for each node.
@@ -34,7 +35,7 @@ class Method(StrEnum):
     EXACT = "exact"
     BALL = "enclosed in a ball"
     CLOSED_FORM = "closed form"
-    FLOATING_POINT = "floating point"
+    FLOATS = "floats"
     SIMULATED = "simulated"
 
 
@@ -79,7 +80,7 @@ def expected_regret(
     least = envelope(problem, states, k).value
     if isinstance(procedure, Blackwell):
         risks = _blackwell_risks(procedure, sequence, exact, progress)
-        method = Method.FLOATING_POINT
+        method = Method.FLOATS
     else:
         scoring = Scoring(procedure, len(sequence))
         found = None if runs is not None else _leader_risks(scoring, sequence, arithmetic)
@@ -159,7 +160,7 @@ def _simulate(
     problem, rounds = scoring.leader.problem, sequence[scoring.leader.k - 1 :]
     if runs is None:
         runs = min(max(_SIMULATED_ROUNDS // len(rounds), _FEWEST_RUNS), _MOST_RUNS)
-    runs = require_count(runs, "the number of runs", least=2)
+    runs = require_count(runs, "the number of runs", least=2, most=MAX_RUNS)
     generator, losses = np.random.default_rng(seed), FLOATS.matrix(problem.losses)
     thresholds = FLOATS.matrix(np.cumsum(np.array(problem.laws), axis=1)[:, :-1].tolist())
     means, totals = np.zeros(len(rounds)), []

@@ -1,6 +1,7 @@
 """A sequence of states from a table: one column, one row, or the column headed 'state'."""
 
 import re
+import unicodedata
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -16,8 +17,8 @@ _WORDS = re.compile(r"(?!(nan?|inf|none|null)$)[^\W\d]+( [^\W\d]+)*")
 
 
 def name_key(name: str) -> str:
-    """Names match whatever their letter case and spacing."""
-    return " ".join(name.casefold().split())
+    """Names match whatever their letter case, their spacing and the encoding of their accents."""
+    return " ".join(unicodedata.normalize("NFC", name).casefold().split())
 
 
 def numbers(count: int, first: int = 1) -> Cells:

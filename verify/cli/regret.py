@@ -1,5 +1,6 @@
 """`banditproof regret`: the thesis's procedures on a user's own losses and states."""
 
+import math
 from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -84,6 +85,8 @@ def regret(
         print_json(_document(named, found, seed))
     else:
         _show(named, found, seed)
+        if plot:
+            console().print(f"\nWrote {plot}")
 
 
 def _text(value: Fraction | float) -> str:
@@ -93,7 +96,16 @@ def _text(value: Fraction | float) -> str:
 
 
 def _short(value: Fraction | float) -> str:
-    return format(float(value), ",.0f" if 1e4 <= abs(float(value)) < 1e12 else ",.5g")
+    size = abs(float(value))
+    return format(float(value), ".3g" if size >= 1e7 else ",.0f" if size >= 1e4 else "z,.5g")
+
+
+def _with_margin(value: float, margin: float) -> str:
+    """To the second digit of the margin."""
+    if not 1e-4 <= margin < 1e4:
+        return f"{_short(value)} ± {margin:.2g}"
+    places = max(0, 1 - math.floor(math.log10(margin)))
+    return f"{value:z,.{places}f} ± {margin:,.{places}f}"
 
 
 def _document(named: "NamedProblem", found: "Assessment", seed: int) -> dict[str, object]:
@@ -148,7 +160,7 @@ def _show(named: "NamedProblem", found: "Assessment", seed: int) -> None:
         ),
     )
     say()
-    print_table(("Procedure", "k", "Regret", "Found by", "Bound"), map(_row, found.entries))
+    print_table(("Procedure", "k", "Regret", "Method", "Bound", "From"), map(_row, found.entries))
     trivial = _short(found.trivial_bound)
     say(f"\nRegret is expected risk less Ψ^k. The trivial bound is BN = {trivial}.")
     if runs := max(entry.regret.runs or 0 for entry in found.entries):
@@ -174,9 +186,9 @@ def _row(entry: "Entry") -> tuple[str, ...]:
     regret = entry.regret
     value = _short(regret.value)
     if regret.interval:
-        value = f"{regret.value:,.4g} ± {regret.interval[1] - regret.value:,.2g}"
-    bound = "none" if entry.bound is None else f"{_short(entry.bound)} by {entry.bound_source}"
-    return entry.name, str(entry.procedure.k), value, regret.method, bound
+        value = _with_margin(regret.value, regret.interval[1] - regret.value)
+    bound = "none" if entry.bound is None else _short(entry.bound)
+    return entry.name, str(entry.procedure.k), value, regret.method, bound, entry.bound_source or ""
 
 
 def _draw(found: "Assessment", path: Path) -> None:

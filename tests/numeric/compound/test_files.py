@@ -71,6 +71,8 @@ def test_laws_are_matched_to_states_by_name_or_else_by_order(read, text):
 def test_names(read):
     named = read()
     assert (named.action_names, named.observation_names) == (("walk", "ride"), ("bright", "dark"))
+    assert read("action,dry,wet\nwalk,0,1\n,1,0\n").action_names == ("walk", "2")
+    assert read("sec,gel\u00e9\n0,1\n1,0\n", "gele\u0301\nsec\n", None).states.tolist() == [2, 1]
     assert read("0,1\n1,0\n").state_names == ("dry", "wet")
     assert read("action,0,1\na,0,1\nb,1,0\n", "0\n1\n1\n", None).states.tolist() == [1, 2, 2]
 
@@ -85,7 +87,9 @@ def test_names(read):
         ({"losses": "dry,wet\n0,1\n1,x\n"}, "row 3: .* not 'x'"),
         ({"losses": "dry,wet\n0,1\n-1,0\n"}, "row 3: the loss -1 is negative"),
         ({"losses": "0\n1\n"}, "row 1: .* two states or more"),
-        ({"losses": "dry,Dry\n0,1\n", "laws": None}, "gives two states one name"),
+        ({"losses": "dry,Dry\n0,1\n", "laws": None}, "row 1: two states have the name 'Dry'"),
+        ({"losses": "0,1\n1,0\n", "laws": "dry,1,0\ndry,0,1\n"}, "row 2: two states have"),
+        ({"losses": "dry,wet,a\n0,1,walk\n1,0,ride\n"}, "row 2: column 3 holds text.*'walk'"),
         ({"losses": LOSSES + "Total,0.25,2\n"}, "row 4: 'Total' looks like a total"),
         ({"losses": "plan,dry,wet\n1,0,1\n2,1,0\n"}, "row 2: the column 'plan' may hold losses or"),
         ({"states": "state\ndry\n\nhail\n"}, "states.csv, row 4: 'hail' is an unknown state"),

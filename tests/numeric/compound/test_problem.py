@@ -57,6 +57,7 @@ def test_covariance():
         (Problem(ZERO_ONE), {"(17), (18)", "Proposition, (21)"}),
         (Problem(ZERO_ONE, FLIPPED), {"Theorem 3"}),
         (Problem(ZERO_ONE, THREE_SIGNALS), {"Theorem 3"}),
+        (Problem(ZERO_ONE, [[*law, 0] for law in FLIPPED]), {"Theorem 3"}),
         (Problem(ZERO_ONE, THREE_SIGNALS, [[3, -1], [-1, -1], [-1, 3]]), {"Theorem 2"}),
         (Problem(ZERO_ONE, [[1, 0], ["1/2", "1/2"]]), set()),
         (Problem([*ZERO_ONE, ["1/4", "1/3"]], FLIPPED), {"Theorem 3"}),

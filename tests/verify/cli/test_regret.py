@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -46,7 +47,7 @@ def test_a_simulation_is_labelled_and_repeatable(cli):
     assert (found["method"], found["runs"], found["seed"]) == ("simulated", 50, 3)
     low, high = map(float, found["interval"])
     assert low < float(found["regret"]) < high
-    assert f"{float(found['regret']):.4g} ± " in cli(*arguments).out
+    assert f"{float(found['regret']):.2f} ± {(high - low) / 2:.2f}" in cli(*arguments).out
 
 
 def test_the_tables_fit_80_columns_and_keep_names_as_text(regret, monkeypatch):
@@ -56,8 +57,16 @@ def test_the_tables_fit_80_columns_and_keep_names_as_text(regret, monkeypatch):
     assert "blackwell-per-context" in shown
 
 
+@pytest.mark.parametrize("options", [(), ("--runs", 20)])
+def test_large_losses_break_no_row(regret, monkeypatch, options):
+    monkeypatch.setenv("COLUMNS", "80")
+    shown = regret("0,900\n700,0\n", "2\n1\n" * 500, *options).out
+    assert re.search(r"\nblackwell-per-context +1 +[\d,]+ +floats +3.62e\+07 +Proposition", shown)
+    assert bool(re.search(r"\nhannan +1 +[\d,]+ ± [\d,]+ +simulated", shown)) == bool(options)
+
+
 def test_plot(cli):
-    assert cli(*WEATHER, "-k", 2, "--plot", "regret.svg").status == 0
+    assert cli(*WEATHER, "-k", 2, "--plot", "regret.svg").out.endswith("Wrote regret.svg\n")
     assert "hannan-undelayed, against Ψ^2" in Path("regret.svg").read_text(encoding="utf-8")
 
 
@@ -70,6 +79,7 @@ def test_plot(cli):
         (("--procedure", "best"), "there is no procedure 'best'"),
         (("--procedure", "blackwell", *NOISE), "needs observed states"),
         (("--runs", 1), "runs must be at least 2"),
+        (("--runs", 10**11), "runs must be at most"),
         (("--seed", -1), "seed must be at least 0"),
         (("--plot", "states.csv"), "must end in .png"),
         (("--observations", "missing.csv"), "cannot read missing.csv"),
