@@ -26,17 +26,23 @@ def expansion(old: sp.Expr, product: sp.Expr, step: sp.Expr, rounds: sp.Expr) ->
     return (1 - 2 / rounds) * old + 2 * product / rounds + step / rounds**2
 
 
+def growth(bound: sp.Expr, states: sp.Expr) -> sp.Expr:
+    """The square of the Proposition's bound, for each round."""
+    return (2 + bound**2) * (1 + states * bound**2)
+
+
 EXPANSION = Assumption(
     "(A-5)",
     squared(a) <= expansion(squared(a - 1), cross(a), stride(a), a),
     [a >= 1],
-    because="g_{a−1} lies in Δ, and compound.blackwell-expansion expands the distance to it",
+    because="g_{a−1} lies in Δ, so ρ_a is at most the distance to it",
+    id="compound.blackwell-expansion",
 )
 MINIMAX = Assumption(
     "the cross term",
     cross(a) <= 0,
     [a >= 1],
-    because="the minimax theorem on a convex S; see compound.blackwell-signs",
+    because="it is 0 inside Δ, and outside the minimax theorem applies to the convex S",
 )
 STRIDE = Assumption(
     "the length of a step",
@@ -99,7 +105,7 @@ SCHWARZ = Lemma(
 )
 PROPOSITION = Lemma(
     "the Proposition",
-    sp.Max(regret(N), 0) ** 2 <= N * (2 + B**2) * (1 + m * B**2),
+    sp.Max(regret(N), 0) ** 2 <= N * growth(B, m),
     [N >= 1],
     proof=[SPLIT, SCHWARZ, DISTANCE, SIZES],
     id="compound.proposition",

@@ -5,7 +5,7 @@ import sympy as sp
 from symbolic.proofs import HYPOTHESIS, Assumption, Case, Lemma, unknown_function
 
 N, k, n = sp.symbols("N k n", integer=True)
-d = sp.Symbol("d", real=True)
+d, M, tau = sp.symbols("d M tau", real=True)
 
 # Lemma 1. Only finitely many members of the set of decisions occur, so numbers can name them.
 
@@ -178,5 +178,12 @@ ROOT_SUM = Lemma(
         Case(sp.Eq(N, 0), NO_ROOTS),
         Case(N >= 1, HYPOTHESIS.at({N: N - 1}), ONE_MORE_ROOT, ROOT),
     ],
+)
+EXPLICIT_BOUND = Lemma(
+    "Corollary 1",
+    B * root(N) * M / 2 + B * k * tau * (1 + 2 * tau * root_sum(N))
+    <= B * k * tau + B * (M / 2 + 4 * k * tau**2) * root(N),
+    [N >= 0, k >= 1, B >= 0],
+    proof=[ROOT_SUM],
     id="compound.corollary-1-sum",
 )

@@ -11,6 +11,7 @@ import sympy as sp
 from numeric.compound import Blackwell
 from symbolic.compound import blackwell as proof
 from symbolic.identity import prove_equal
+from symbolic.smt import prove_holds
 from symbolic.verdicts import Verdict
 from verify.catalog import COMPOUND
 from verify.catalog.compound.certifying import Trial, certify, guarantee_of
@@ -45,7 +46,7 @@ def expansion(lag: int = 0) -> Verdict:
     given=[_CONVEX, "the mean lies outside Δ"],
     controls={"no mixing of actions": {"hull": False}},
     full={"extra": 3},
-    note=GLOSSARY,
+    note="(A-1) follows, since each point of Δ lies below a mixture of those terms. " + GLOSSARY,
 )
 def signs(hull: bool = True, extra: int = 0) -> Outcome:
     """Outside Δ, the nearest point is (w, Ψ(w)) and lies below the mean. Against the move of (19),
@@ -56,8 +57,8 @@ def signs(hull: bool = True, extra: int = 0) -> Outcome:
             return None
         normal, (*w, u) = position.mean - position.nearest, position.nearest
         crosses = [normal @ (term - position.nearest) for term in position.next_terms()]
-        truth = u == position.problem.bayes_risk(w) and normal[-1] > 0 and max(crosses) <= 0
-        return truth, {"cross terms": crosses}
+        on_graph = min(w) >= 0 and sum(w) == 1 and u == position.problem.bayes_risk(w)
+        return on_graph and normal[-1] > 0 and max(crosses) <= 0, {"cross terms": crosses}
 
     positions, scope = game_trees(extra, hull=hull)
     return for_all(({"position": each} for each in positions), separates, scope=scope)
@@ -81,7 +82,7 @@ def _draw(generator: random.Random, variables: list[sp.Symbol]) -> dict[sp.Symbo
     return {variable: generator.randint(1, len(_GAME)) for variable in variables}
 
 
-_PLAYED = Model(
+PLAYED = Model(
     {
         proof.B.func: lambda: Fraction(1),
         proof.m.func: lambda: Fraction(2),
@@ -121,16 +122,18 @@ recursion = proof_claim(
     proof.RECURSION,
     "The squared distance to Δ obeys ρ²_a ≤ (1 − 2/a)·ρ²_{a−1} + (2 + B²)/a².",
     COMPOUND.at("(A-3)"),
-    guard=_PLAYED,
+    guard=PLAYED,
     cross_check=_on_every_game,
     given=[_CONVEX],
+    note="The sign of the cross term is trusted here. compound.blackwell-signs certifies it on a "
+    "range.",
 )
 
 iteration = proof_claim(
     proof.DISTANCE,
     "Iterating (A-3) gives ρ²_N ≤ (2 + B²)/N for every N ≥ 1.",
     COMPOUND.at("(A-8)"),
-    guard=_PLAYED,
+    guard=PLAYED,
     given=[_CONVEX],
     note="The middle of (A-8) is damaged in our text. As we read it, it divides by N − 1, so the "
     "proof here takes N = 1 separately.",
@@ -141,11 +144,29 @@ proposition = proof_claim(
     proof.PROPOSITION,
     "Blackwell's strategy has regret at most √(N(2 + B²)(1 + mB²)), whatever its free moves.",
     COMPOUND.at("Proposition, 3.4 and A.1"),
-    guard=_PLAYED,
+    guard=PLAYED,
     given=[_CONVEX, "the states are observed", "B > 0"],
-    note="The bound depends on the unit of loss. It is least, (1 + √(2m))·B√N, if the strategy is "
-    "run on losses scaled so that B⁴ = 2/m.",
+    note="The bound depends on the unit of loss; see compound.proposition-unit.",
 )
+
+
+@claim(
+    "compound.proposition-unit",
+    COMPOUND.at("Proposition, 3.4 and A.1"),
+    given=["the strategy is run on losses scaled to lie in [0, b]", "c = √(2m)"],
+    controls={
+        "the constant 1 + √(m/2)": {"multiple": sp.S.Half},
+        "the constant 1 + √(3m)": {"multiple": 3},
+    },
+    note="This consequence of the Proposition is not in the thesis.",
+)
+def proposition_unit(multiple: sp.Rational | int = 2) -> Iterator[Verdict]:
+    """In the original units the Proposition's bound is B√N·√((2 + b²)(1 + mb²))/b. It is least for
+    b⁴ = 2/m, where it is (1 + √(2m))·B√N."""
+    b, c, m = sp.symbols("b c m", positive=True)
+    squared, root = proof.growth(b, m) / b**2, sp.Eq(c**2, multiple * m)
+    yield prove_holds(squared >= (1 + c) ** 2, [root])
+    yield prove_holds(sp.Eq(squared, (1 + c) ** 2), [root, sp.Eq(b**4, 2 / m)])
 
 
 @claim(

@@ -6,7 +6,7 @@ from itertools import combinations, pairwise
 import numpy as np
 
 from numeric.compound import Blackwell, Problem, expected_regret
-from numeric.compound.arithmetic import Array
+from numeric.compound.arithmetic import RIGOROUS, Array
 from verify.catalog import COMPOUND
 from verify.catalog.compound.games import Position, play, squared_length
 from verify.catalog.compound.models import model
@@ -88,10 +88,11 @@ def distance_formula_corrected(outside_only: bool = True, depth: int = 5) -> Out
     ),
     note="The thesis may well mean the upper bound alone. On N/2 ones and then N/2 twos, with the "
     "free move that repeats the last state, the only loss is at the change. So the regret is "
-    "1 − N/2, which outgrows any multiple of √N.",
+    "1 − N/2, and no other multiple of √N would do either.",
 )
 def two_sided() -> Outcome:
-    """Read as two-sided, the risk of Blackwell's strategy is within O(√N) of the envelope."""
+    """Read as two-sided, the risk of Blackwell's strategy is within the Proposition's bound of the
+    envelope, below as well as above."""
     strategy, sizes = Blackwell(model(), free_move="repeat"), (10, 100, 1000)
     regrets = {
         n: expected_regret(strategy, [1] * (n // 2) + [2] * (n // 2), exact=True).value
@@ -101,10 +102,8 @@ def two_sided() -> Outcome:
 
     def near(N: int) -> Answer:
         # A ball that cannot be ordered counts for the statement, so a failure is rigorous.
-        return not bounds[N - 1] < int(abs(regrets[N])), {
-            "regret": regrets[N],
-            "bound": bounds[N - 1],
-        }
+        within = not bounds[N - 1] < RIGOROUS.number(abs(regrets[N]))
+        return within, {"regret": regrets[N], "bound": bounds[N - 1]}
 
     outcome = for_all(({"N": n} for n in sizes), near, scope="N/2 ones, then N/2 twos; 0-1 loss")
     return outcome.adding(figures={"regret": {f"N = {n}": regrets[n] for n in sizes}})

@@ -62,8 +62,9 @@ def _side(trial: Trial, side: str, found: Extremes, bounds: Any, share: Fraction
             return fails(Evidence.CERTIFIED, method=_METHOD, scope=scope, witness=witness)
         ratios.append(float(regret) / float(whole))
     at = ratios.index(max(ratios)) + 1
-    figure = ", and ".join(f"{ratios[n - 1]:z.3f} at N = {n}" for n in sorted({at, trial.rounds}))
-    figures = {f"{side} regret/bound at its tightest and last, {trial.label}": figure}
+    figure = f"{ratios[at - 1]:z.3f} at its tightest, N = {at}"
+    figure += f"; {ratios[-1]:z.3f} at N = {trial.rounds}" * (at < trial.rounds)
+    figures = {f"{side} regret/bound ({trial.label})": figure}
     return holds(Evidence.CERTIFIED, method=_METHOD, scope=scope, figures=figures)
 
 

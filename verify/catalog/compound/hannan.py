@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from numeric.compound import (
     natural,
 )
 from numeric.compound.arithmetic import RIGOROUS
-from numeric.compound.leaders import UNPERTURBED, Leader
+from numeric.compound.leaders import ROOT, UNPERTURBED, Leader
 from verify.catalog import COMPOUND
 from verify.catalog.compound.certifying import Trial, certify, guarantee_of
 from verify.catalog.compound.models import GLOSSARY, model
@@ -28,6 +29,7 @@ _THEOREM_1 = (
     r"\mathrm{regret} \le \frac{1}{2} B H_N m^k"
     r" + B k \tau \left(1 + 2\tau \sum_{a=1}^N \frac{1}{H_a}\right)"
 )
+_EIGHTEEN = r"-B\sqrt{3m^kN/2} \le \mathrm{regret} \le B\sqrt{6m^kN}"
 _REDERIVED = (
     "The constants are partly illegible in our text, and were derived again from the proof."
 )
@@ -44,12 +46,17 @@ _TIGHTER = {
     COMPOUND.at("Theorem 1"),
     formula=_THEOREM_1,
     given=[_FIXED, _SCHEDULE, "the states are observed, so that τ = 1"],
-    controls={"no randomisation": {"randomised": False}},
+    controls={
+        "no randomisation": {"randomised": False},
+        "a fifth of the bound": {"upper": Fraction(1, 5)},
+    },
     full={"full": True},
     note=f"{_REDERIVED} {GLOSSARY}",
     tags=["reconstructed"],
 )
-def theorem_1(randomised: bool = True, full: bool = False) -> Iterator[Outcome]:
+def theorem_1(
+    randomised: bool = True, upper: Fraction | int = 1, full: bool = False
+) -> Iterator[Outcome]:
     """Procedure (10) has regret at most ½BH_N·m^k + Bkτ(1 + 2τ·Σ 1/H_a) on every sequence of
     observed states."""
     plain, rounds = model(), 1000 if full else 120
@@ -64,7 +71,7 @@ def theorem_1(randomised: bool = True, full: bool = False) -> Iterator[Outcome]:
         Trial("0-1 loss, k = 2, H = √a", hannan(plain, 2), 60 if full else 20),
         Trial("0-1 loss, k = 3, H = √a", hannan(plain, 3), 16 if full else 8),
     ]
-    return certify("Theorem 1", trials)
+    return certify("Theorem 1", trials, upper=upper)
 
 
 @claim(
@@ -112,7 +119,7 @@ def corollary_1(
         own = [n // shrink for n in sizes]
         found = extremes(build(model(noise=noise)), own[-1])
         largest = np.maximum(found.worst.regrets, np.negative(found.best.regrets))
-        outcome = root_n_study((*largest,), own, f"largest |regret|/N, {noise}")
+        outcome = root_n_study((*largest,), own, "largest |regret|", noise)
         best = {f"best regret/√N, {noise}": _over_root(found.best.regrets, own)}
         yield outcome.adding(figures=outcome.figures | best)
 
@@ -121,12 +128,14 @@ def _over_root(totals: tuple[float, ...], sizes: list[int]) -> dict[str, str]:
     return {f"N = {n}": f"{totals[n - 1] / n**0.5:.3f}" for n in sizes}
 
 
-def root_n_study(totals: tuple[float, ...], sizes: list[int], label: str) -> Outcome:
+def root_n_study(totals: tuple[float, ...], sizes: list[int], name: str, problem: str) -> Outcome:
     """Whether the totals after 1, 2, … rounds grow no faster than √N."""
     method = "convergence study of the extremes over all sequences"
+    label = f"{name}/N, {problem}"
     outcome = converges(lambda n: totals[n - 1] / n, sizes, rate=0.5, method=method, label=label)
-    constants = {label.replace("/N", "/√N"): _over_root(totals, sizes)}
-    return outcome.adding(figures=outcome.figures | constants)
+    orders = {key: value for key, value in outcome.figures.items() if key != label}
+    figures = {f"{name}/√N, {problem}": _over_root(totals, sizes)} | orders
+    return outcome.adding(figures=figures, scope=f"{problem}, N = {', '.join(map(str, sizes))}")
 
 
 @claim(
@@ -161,7 +170,8 @@ def corollary_1_lower(lower: Fraction | int = 1, scale: int = 1) -> Iterator[Out
     given=[_FIXED, "the states are observed", "k = 1 and H_a = √(6a/m)"],
     controls=_TIGHTER,
     full={"full": True},
-    note=f"The thesis cites this from Hannan (1957), which we did not consult. {GLOSSARY}",
+    note="The thesis cites this from Hannan (1957), which we did not consult. "
+    f"{_REDERIVED} {GLOSSARY}",
     tags=["reconstructed"],
 )
 def hannan_bounds(full: bool = False, **shares: Fraction) -> Iterator[Outcome]:
@@ -189,7 +199,7 @@ def _extended(build: Callable[[Problem, int], Leader], full: bool) -> list[Trial
 @claim(
     "compound.hannan-per-context",
     COMPOUND.at("(18)"),
-    formula=r"-B\sqrt{3m^kN/2} \le \mathrm{regret} \le B\sqrt{6m^kN}",
+    formula=_EIGHTEEN,
     given=[_FIXED, "the states are observed"],
     controls=_TIGHTER,
     full={"full": True},
@@ -208,18 +218,31 @@ def per_context(full: bool = False, **shares: Fraction) -> Iterator[Outcome]:
     formula=r"\mathrm{regret} \le \frac{1}{2} B H_N m^k"
     r" + B\left(1 + 2\sum_{a=1}^N \frac{1}{H_a}\right)",
     given=[_FIXED, _SCHEDULE, "the states are observed"],
+    controls={"a sixth of the bound": {"upper": Fraction(1, 6)}},
+    full={"full": True},
+    note=f"{_REDERIVED} {GLOSSARY}",
+    tags=["reconstructed"],
+)
+def undelayed(full: bool = False, upper: Fraction | int = 1) -> Iterator[Outcome]:
+    """With observed states (10) needs no delay, and the factor k leaves the bound of Theorem 1."""
+    trials = _extended(partial(hannan_undelayed, schedule=ROOT), full)
+    named = [replace(trial, label=f"{trial.label}, H = √a") for trial in trials]
+    return certify("section 3.5", named, upper=upper)
+
+
+@claim(
+    "compound.hannan-undelayed-tuned",
+    COMPOUND.at("section 3.5"),
+    formula=_EIGHTEEN,
+    given=[_FIXED, "the states are observed", "H_a = √(6a/m^k)"],
     controls=_TIGHTER,
     full={"full": True},
     note=f"{_REDERIVED} {GLOSSARY}",
     tags=["reconstructed"],
 )
-def undelayed(full: bool = False, **shares: Fraction) -> Iterator[Outcome]:
-    """With observed states (10) needs no delay: the factor k leaves the bound of Theorem 1, and
-    with H_a = √(6a/m^k) both bounds of (18) hold."""
-    yield from certify("(18)", _extended(hannan_undelayed, full), **shares)
-    procedure = hannan_undelayed(model(), 2, Schedule())
-    trial = Trial("0-1 loss, k = 2, H = √a", procedure, 60 if full else 20)
-    yield from certify("section 3.5", [trial], **shares)
+def undelayed_tuned(full: bool = False, **shares: Fraction) -> Iterator[Outcome]:
+    """With Hannan's choice of H, the undelayed procedure keeps both bounds of (18)."""
+    return certify("(18)", _extended(hannan_undelayed, full), **shares)
 
 
 @claim(

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import cache
 from itertools import product
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -109,9 +110,25 @@ def _lipschitz_on_grid(name: str, problem: Problem, share: Fraction, reach: int)
         return ratios[-1] <= share, {"change": change}
 
     cases = ({"losses": name, "quarters": v, "axis": i} for v in points for i in range(problem.m))
-    scope = f"four losses, weights in quarters from −{reach}/4 to {reach}/4"
+    scope = f"{name}, weights in quarters from −{reach}/4 to {reach}/4"
     outcome = for_all(cases, lipschitz, scope=scope)
     return outcome.adding(figures={f"largest change/bound, {name}": max(ratios)})
+
+
+def _shift(coordinate: Fraction | int) -> Fraction:
+    return _arbitrary(coordinate) / 4
+
+
+def _overlap(coordinates: Fraction) -> Fraction:
+    shifts = map(_shift, range(1, int(coordinates) + 1))
+    return prod((1 - abs(v) for v in shifts), start=Fraction(1))
+
+
+def _change(coordinates: Fraction) -> Fraction:
+    """σ reads the first two coordinates alone, so that its means are areas."""
+    moved = tuple(int(92 * _shift(i)) * (i <= coordinates) for i in (1, 2))
+    before, after = _smoothed_risks(model("three actions"), [(0, 0), moved], 92)
+    return Fraction(to_python(abs(before - after).max()))
 
 
 lemma_2 = proof_claim(
@@ -119,6 +136,18 @@ lemma_2 = proof_claim(
     "Averaged over a uniform perturbation in the unit cube, the Bayes response is Lipschitz with "
     "constant B, from the 1-norm of the weights to the largest risk.",
     COMPOUND.at("Lemma 2"),
+    guard=Model(
+        {
+            leaders.B.func: lambda: Fraction(1),
+            leaders.shift: _shift,
+            leaders.distance: lambda n: _sum(lambda i: abs(_shift(i)), n),
+            leaders.overlap: _overlap,
+            leaders.change: _change,
+        },
+        _draw,
+        "three actions, and shifts of both signs",
+        cases=8,
+    ),
     cross_check=lambda: _lipschitz_on_grid("three actions", model("three actions"), Fraction(1), 3),
     given=["risks lie in [0, B]", "the weights may have either sign"],
     note="The thesis refers to Gilliland (1969) for the proof. The one here is ours.",
@@ -156,11 +185,12 @@ summation_by_parts = proof_claim(
 )
 
 corollary_1_sum = proof_claim(
-    leaders.ROOT_SUM,
+    leaders.EXPLICIT_BOUND,
     "With H_a = √a the sum of 1/H_a is at most 2√N, so the bound of Theorem 1 is at most "
-    "Bkτ + B(m^k/2 + 4kτ²)√N.",
+    "Bkτ + B(M/2 + 4kτ²)√N, where M = m^k.",
     COMPOUND.at("Corollary 1"),
-    note="The thesis gives the order only. The explicit constant is ours.",
+    note="The thesis gives the order only. The explicit constant is ours, and comes from the "
+    "reconstructed bound of Theorem 1.",
     tags=["reconstructed"],
 )
 

@@ -22,7 +22,10 @@ from verify.claims import SEED, claim
 from verify.outcomes import Outcome, unchecked
 
 _BOUNDARY = "m = 2, and S is the lower boundary of a convex set"
-_NO_CONSTANT = "The thesis gives no constant, so computation can support the rate but not prove it."
+_NO_CONSTANT = (
+    "The thesis gives no constant, so computation can support the rate but not prove it. "
+    "A is studied under 0-1 loss, and the regret with three actions too."
+)
 _RATE = r"\mathrm{regret} \le A = \sum_a E\,t_a(\sigma(T_{a-1}) - \sigma(T_a)) \le K\sqrt N"
 
 
@@ -55,18 +58,24 @@ def _worst_switching_cost(problem: Problem, rounds: int) -> tuple[float, ...]:
 
 def _study(noises: tuple[str, ...], hypothesis: int, sizes: list[int]) -> Iterator[Outcome]:
     for noise in noises:
-        problem = model(noise=noise)
+        problem, richer = model(noise=noise), model("three actions", noise)
         regrets = extremes(natural(problem), sizes[-1]).worst.regrets
         costs = _worst_switching_cost(problem, sizes[-1])
-        yield root_n_study(costs, sizes, f"worst A/N, {noise}")
-        yield root_n_study(regrets, sizes, f"worst regret/N, {noise}")
+        yield root_n_study(costs, sizes, "worst A", noise)
+        yield root_n_study(regrets, sizes, "worst regret", noise)
         yield for_all(
             ({"regret": r, "A": cost} for r, cost in zip(regrets, costs, strict=True)),
             lambda regret, A: regret <= A + 1e-9,
             scope=f"regret ≤ A for every N ≤ {sizes[-1]}",
             method="floating point, tolerance 1e-9",
         )
-        if problem.nondegeneracy != hypothesis or not problem.is_lower_boundary:
+        # A third action can give the scores a second dimension, and the search is then cubic.
+        fewer = [n // 2 for n in sizes] if hypothesis == 26 else [n // 4 for n in sizes]
+        regrets = extremes(natural(richer), fewer[-1]).worst.regrets
+        yield root_n_study(regrets, fewer, "worst regret", f"three actions, {noise}").adding(
+            plots=()
+        )
+        if any(p.nondegeneracy != hypothesis or not p.is_lower_boundary for p in (problem, richer)):
             raise ValueError(f"the model '{noise}' does not meet the theorem's hypotheses")
 
 
@@ -215,6 +224,7 @@ def level_sets(radius: sp.Rational = sp.S.One) -> Iterator[Verdict]:
     squared error, σ₁(w) = (w₂/(w₁ + w₂))², the unit ball about (5, 5), and r = 9/49."""
     x, y, t = sp.symbols("w_1 w_2 t", real=True)
     response, level = (y / (x + y)) ** 2, sp.Rational(9, 49)
-    yield prove_holds(response > level, [(x - 5) ** 2 + (y - 5) ** 2 < radius**2])
-    inside = {x: 5 + 3 * radius * (1 - t) / 5, y: 5 - 4 * radius * (1 - t) / 5}
-    yield prove_holds(response.subs(inside) < level + t, [t > 0, t < 1])
+    in_ball = (x - 5) ** 2 + (y - 5) ** 2 < radius**2
+    yield prove_holds(response > level, [in_ball])
+    path = [sp.Eq(x, 5 + 3 * radius * (1 - t) / 5), sp.Eq(y, 5 - 4 * radius * (1 - t) / 5)]
+    yield prove_holds(in_ball & (response < level + t), [*path, t > 0, t < 1])

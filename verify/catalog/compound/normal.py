@@ -37,8 +37,10 @@ def _trusting(finding: Finding, *facts: str) -> Outcome:
 
 def _least_at_zero(function: sp.Expr, least: sp.Expr, *given: sp.Basic) -> Iterator[Verdict]:
     """The function of x falls to `least` at 0, and rises after."""
-    yield prove_equal(function.subs(x, 0), least)
-    yield prove_holds(x * sp.factor(function.diff(x)) >= 0, given)
+    slope = sp.factor(function.diff(x))
+    yield prove_equal(sp.Subs(function, x, 0), least)
+    yield prove_equal(sp.Derivative(function, x), slope, given)
+    yield prove_holds(sp.Ge(x * slope, 0, evaluate=False), given)
 
 
 def _log_is_below_its_tangent() -> Iterator[Verdict]:
@@ -125,17 +127,19 @@ def lemma_a1_shift(slope: sp.Expr = _SLOPE) -> Outcome:
     2(Φ(d/2) − Φ(−d/2)), which is at most √(2/π)·d."""
     primitive = distribution(x) - distribution(x - d)
     left, right = (primitive.subs(x, end) for end in (-sp.oo, sp.oo))
-    middle, distance = primitive.subs(x, d / 2), 2 * (distribution(d / 2) - distribution(-d / 2))
+    middle = sp.Subs(primitive, x, d / 2)
+    distance = 2 * (distribution(d / 2) - distribution(-d / 2))
     steps = (
         # The first density is the larger exactly where x < d/2.
         prove_equal(density(x), density(x, d) * sp.exp(d * (d / 2 - x))),
-        prove_equal(primitive.diff(x), density(x) - density(x, d)),
+        prove_equal(sp.Derivative(primitive, x), density(x) - density(x, d)),
         prove_equal((middle - left) - (right - middle), distance),
-        prove_equal(distance.diff(d), slope * sp.exp(-((d / 2) ** 2) / 2)),
-        prove_equal(distance.subs(d, 0), 0),
+        prove_equal(sp.Derivative(distance, d), slope * sp.exp(-((d / 2) ** 2) / 2)),
+        prove_equal(sp.Subs(distance, d, 0), 0),
         *_density_peaks_at_zero(),
     )
-    return _trusting(steps, "the fundamental theorem of calculus", _MONOTONE)
+    facts = "the fundamental theorem of calculus", "a rotation puts the shift on one axis"
+    return _trusting(steps, *facts, _MONOTONE)
 
 
 @claim(
@@ -175,13 +179,14 @@ def scaled_distance(share: sp.Rational = sp.S.One) -> Outcome:
     },
     note="The constant is illegible in our text, and √(2/π) is the best possible. The lemma's "
     "wording also admits a singular covariance, for which the bound is infinite and says nothing. "
-    "The thesis uses only the nonsingular case.",
+    "The least positive eigenvalue cannot stand in: diag(1, 0) puts mass 1 on every strip about "
+    "the first axis. The thesis uses only the nonsingular case.",
     tags=["reconstructed"],
 )
 def lemma_a2(constant: sp.Expr = _SLOPE, nonsingular: bool = True) -> Outcome:
     """A normal law gives the points within ε of a hyperplane probability at most ε·√(2/(πη)).
-    Across the plane it is normal with some mean c and a deviation s ≥ √η."""
-    width, s, root, upper, lower = sp.symbols("epsilon s sqrt_eta E_1 E_2", positive=True)
+    Across the plane it is normal with some mean c and a deviation s ≥ s₀ = √η."""
+    width, s, s_0, upper, lower = sp.symbols("epsilon s s_0 E_1 E_2", positive=True)
     c = sp.Symbol("c", real=True)
     strip = distribution((width - c) / s) - distribution((-width - c) / s)
     heights = {
@@ -190,12 +195,12 @@ def lemma_a2(constant: sp.Expr = _SLOPE, nonsingular: bool = True) -> Outcome:
     }
     mean_height = (upper + lower) / (2 * s)
     # Across a plane that holds the range of a singular covariance, s is below every such √η.
-    spread = [s >= root] if nonsingular else []
+    spread = [s >= s_0] if nonsingular else []
     steps = (
-        prove_equal(strip.subs(width, 0), 0),
-        prove_equal(strip.diff(width), constant * mean_height.subs(heights)),
+        prove_equal(sp.Subs(strip, width, 0), 0),
+        prove_equal(sp.Derivative(strip, width), constant * mean_height.subs(heights)),
         *_density_peaks_at_zero(),
-        prove_holds(mean_height <= 1 / root, [upper <= 1, lower <= 1, *spread]),
+        prove_holds(mean_height <= 1 / s_0, [upper <= 1, lower <= 1, *spread]),
     )
     tight = (strip / (constant * width)).subs({c: 0, s: 1, width: sp.Rational(1, 100)})
     outcome = _trusting(steps, "a linear image of a normal vector is normal", _MONOTONE)
