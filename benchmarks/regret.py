@@ -11,6 +11,8 @@ from numeric.compound import Blackwell, Problem, assess, expected_regret, extrem
 
 THREE = Problem([[0, 1, 1], [1, 0, 1], [1, 1, 0]])
 NOISY = Problem(THREE.losses, [["0.8", "0.1", "0.1"], ["0.1", "0.8", "0.1"], ["0.1", "0.1", "0.8"]])
+# Sums of these outgrow machine integers.
+LONG = Problem([np.roll(["0.333333333333333", "0.714285714285714", "0.9"], i) for i in range(3)])
 HANNAN = ("hannan", "hannan-per-context", "hannan-undelayed")
 
 
@@ -49,16 +51,17 @@ def main() -> None:
         ("envelopes, 3 Hannans", 100_000, partial(assess, THREE, procedures=HANNAN)),
         ("envelopes, 3 Hannans", 1_000_000, partial(assess, THREE, procedures=HANNAN)),
         ("the same, k = 2", 1_000_000, partial(assess, THREE, k=2, procedures=HANNAN)),
+        ("k = 1, 15-digit losses", 1_000_000, partial(assess, LONG, procedures=HANNAN)),
         ("noisy (10), simulated", 1_000_000, partial(assess, NOISY, procedures=["hannan"])),
         ("Blackwell by QP and LP (baseline)", 300, textbook_blackwell),
         ("Blackwell", 10_000, partial(expected_regret, Blackwell(THREE))),
         ("Blackwell", 100_000, partial(expected_regret, Blackwell(THREE))),
     ]
-    timed = [(name, n, best_of(1, partial(job, close_race(n))).cpu) for name, n, job in jobs]
+    timed = [(name, n, best_of(1, partial(job, close_race(n)))) for name, n, job in jobs]
     search = partial(extremes, hannan(Problem([[0, 1], [1, 0]])), 2000)
-    timed.append(("worst and best of 2^N sequences", 2000, best_of(1, search).cpu))
-    rows = ((name, f"{n:,}", seconds, f"{n / seconds:,.0f}") for name, n, seconds in timed)
-    report(("Job", "Rounds", "CPU s", "Rounds a second"), rows)
+    timed.append(("worst and best of 2^N sequences", 2000, best_of(1, search)))
+    rows = ((name, f"{n:,}", t.wall, t.cpu, f"{n / t.cpu:,.0f}") for name, n, t in timed)
+    report(("Job", "Rounds", "Wall s", "CPU s", "Rounds a CPU s"), rows)
 
 
 if __name__ == "__main__":
