@@ -72,7 +72,6 @@ def save_sweep(sweep: Sweep, folder: Path | str) -> list[Path]:
     for number, witness in enumerate(sweep.counterexamples, 1):
         fields = {"conjecture": sweep.conjecture.as_json(), **witness_fields(witness, sweep.digits)}
         texts[f"witness-{number}.json"] = _json(header | fields)
-    Path(folder).mkdir(parents=True, exist_ok=True)
     for name, text in texts.items():
         with replacing(Path(folder, name)) as draft:
             draft.write_text(text, encoding="utf-8")

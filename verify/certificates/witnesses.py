@@ -19,6 +19,7 @@ from verify.definition import posterior_mean, worth_of_each_arm
 # Replaying this horizon takes about half a minute.
 LONGEST_WITNESS = 60
 LARGEST_EXPONENTS = 10_000
+LARGEST_POWER_BITS = 10**7
 
 _OPERATORS = {
     ast.Add: operator.add,
@@ -58,7 +59,10 @@ def _value(node: ast.expr, values: Values) -> Any:
         case ast.Call(ast.Name("abs"), [operand], []):
             return abs(_value(operand, values))
         case ast.BinOp(base, ast.Pow(), ast.Constant(int(power))) if power <= 64:
-            return _value(base, values) ** power
+            number = _value(base, values)
+            bits = power * (number.numerator * number.denominator).bit_length()
+            require(bits <= LARGEST_POWER_BITS, "a power in the conjecture is too large")
+            return number**power
         case ast.BinOp(one, sign, other) if type(sign) in _OPERATORS:
             return _OPERATORS[type(sign)](_value(one, values), _value(other, values))
     raise ValueError(f"{ast.unparse(node)!r} has no meaning in a conjecture")

@@ -14,6 +14,8 @@ from verify.cli import audit, bandit, check, delta, prove, regret, report, sweep
 
 app = typer.Typer(
     help="Check bandit theory claim by claim, and explore Berry's conjecture.",
+    epilog="\b\nExamples:\n  banditproof verify\n  banditproof show berry.theorem-4\n"
+    "  banditproof delta -N 60 --right 1,1 --left 2,2\n  banditproof sweep berry --lattice 100",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,

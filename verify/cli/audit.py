@@ -93,9 +93,9 @@ def show(
     workers: Workers = None,
     as_json: AsJson = False,
 ) -> None:
-    """Check a claim afresh, and show its statement, witness, steps and all that it trusts.
+    """Check a claim afresh, and show all of its evidence.
 
-    The exit status is that of `verify`.
+    That is its statement, witness, steps and trusted base. The exit status is that of `verify`.
 
     \b
     Examples:

@@ -28,7 +28,7 @@ def prove(
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Prove Berry's conjecture at horizon N for all real beta parameters.
+    """Prove Berry's conjecture at one horizon, for all beta priors.
 
     Writes a certificate for `check`. The time grows like N^7. If it is interrupted, the same
     command resumes. The exit status is 1 unless the conjecture is proved.

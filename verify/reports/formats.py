@@ -5,6 +5,7 @@ import os
 from pathlib import Path
 
 from numeric.errors import InputError
+from numeric.files import replacing
 from verify.reports.html import audit_html
 from verify.reports.junit import audit_junit
 from verify.reports.markdown import audit_markdown
@@ -64,10 +65,5 @@ def require_folder(folder: Path) -> None:
 def write_report(audit: Audit, path: Path, *, strict: bool = False) -> None:
     """Write the format that the suffix names. An old file gives way only to a complete one."""
     text = render(audit, path.suffix, strict=strict)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
+    with replacing(path) as draft:
         draft.write_text(text, encoding="utf-8")
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)

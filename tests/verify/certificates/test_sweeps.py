@@ -18,6 +18,7 @@ from numeric.berry.search import (
     RandomBeta,
     RandomMeasures,
     delta,
+    find_conjecture,
     left,
     right,
     sweep,
@@ -172,6 +173,7 @@ def test_a_true_witness_is_valid(check):
         ({"conjecture": BERRY.as_json()}, "does not meet the hypotheses"),
         ({"conjecture": MYOPIC.as_json() | {"claim": "exit() >= 0"}}, "no meaning"),
         ({"conjecture": MYOPIC.as_json() | {"claim": "delta >="}}, "SyntaxError"),
+        ({"conjecture": MYOPIC.as_json() | {"claim": "(((N**64)**64)**64)**64 <= 0"}}, "too large"),
         ({"right": "0,3"}, "positive"),
         ({"right": "1e999999999,3"}, "right"),
         ({"right": "99999999,3", "measure": "1/3:1,1/2:1"}, "too large"),
@@ -208,3 +210,23 @@ def test_counting_alone_gives_the_reference_figures(size, cases, zeros):
     counts = lattice_counts(Formulas(**BERRY.as_json()), size)
     assert sum(row[0] for row in counts) == cases
     assert counts[1][1] + sum(row[2] for row in counts[2:]) == zeros
+
+
+@pytest.mark.parametrize(
+    ("name", "least"),
+    [
+        ("berry-lattice-1000", 2e12),
+        ("berry-random-beta", 1e7),
+        ("berry-random-measures", 1e6),
+        ("variance-bound-random-beta", 1e7),
+        ("variance-bound-random-measures", 1e6),
+    ],
+)
+def test_the_records_are_valid(check, name, least):
+    text = (RECORDS / f"{name}.json").read_text()
+    record, replay = json.loads(text), check(text)
+    assert (replay.fault, replay.valid) == ("", True)
+    assert (record["undecided"], record["violations"]) == (0, 0)
+    assert replay.total >= least
+    assert name.startswith(record["conjecture"]["name"])
+    assert record["conjecture"] == find_conjecture(record["conjecture"]["name"]).as_json()

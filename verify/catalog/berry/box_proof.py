@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import product
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from verify.catalog import BERRY
+from verify.catalog.berry import records
 from verify.checks import Answer, for_all
 from verify.claims import SEED, claim
 from verify.definition import posterior_mean, worth_of_each_arm
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from numeric.berry.boxes.kernel import Boxes
     from numeric.berry.boxes.prover import Proof
 
-PLACE = BERRY.at("Berry's conjecture")
+PLACE = BERRY.at("Section 2.3, the conjecture")
 FORMULA = r"N_R \le N_L,\; E\rho \ge E\lambda \;\Rightarrow\; \Delta_N \ge 0"
 GIVEN = ["Both priors are beta distributions, with any positive real parameters."]
 RECURSION = ["berry.one-pull", "berry.recursion", "berry.beta-priors"]
@@ -37,13 +37,9 @@ TOO_STRONG = Fraction(102, 100)
 
 
 def stored_proof(horizon: int) -> "Proof":
-    """A wheel carries the certificates beside this file, and a checkout in reports/proofs."""
     from verify.certificates.proofs import InvalidProofError, load_proof
 
-    here = Path(__file__).parent
-    folder = here / "certificates"
-    folder = folder if folder.is_dir() else here.parents[2] / "reports" / "proofs"
-    proof = load_proof(folder / f"berry-{horizon:02}.json")
+    proof = load_proof(records.stored("proofs") / f"berry-{horizon:02}.json")
     if proof.goal.horizon != horizon:
         raise InvalidProofError(f"the certificate named for N = {horizon} is of another horizon")
     return proof

@@ -22,7 +22,7 @@ MONOTONE = {"with equal means, Δ_N never falls as N grows": {"conjecture": "mon
 
 _search_claim = partial(
     claim,
-    place=BERRY.at("Section 2.3, Berry's Conjecture"),
+    place=BERRY.at("Section 2.3, the conjecture"),
     given=[SHARED_MEASURE],
     formula=r"N_R \le N_L,\; E\rho \ge E\lambda \;\Rightarrow\; \Delta_N \ge 0",
     tags=["conjecture"],
