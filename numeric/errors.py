@@ -33,6 +33,6 @@ def require_memory(needed: float, job: str) -> None:
     available = available_memory()
     if needed > available:
         raise InputError(
-            f"{job} needs about {needed / 1e9:.3g} GB of memory, "
-            f"and {available / 1e9:.3g} GB is available"
+            f"{job} needs about {needed / 1e9:,.1f} GB of memory, "
+            f"and {available / 1e9:,.1f} GB is available"
         )

@@ -17,6 +17,7 @@ MAX_THREADS = 1024
 # Up to here integers finish before the compiled kernel has loaded.
 _SMALL_HORIZON = 80
 _SMALL_HORIZON_DIGITS = 20
+_KERNEL_DIGITS = 6
 # Settling an open sign may add about this many bits in all, which takes some tens of seconds.
 _SETTLING_WORK = 3e11
 _MOST_SETTLING_DIGITS = 5000
@@ -92,9 +93,8 @@ def solve_each(
             from numeric.berry.band.solver import enclose
 
             solution = Solution(horizon, *enclose(horizon, right, left, threads), "float64 band")
-        else:
-            solution = _solve_to_digits(horizon, right, left, digits)
-        return _settled(solution, right, left, digits)
+            return _settled(solution, right, left, _KERNEL_DIGITS)
+        return _settled(_solve_to_digits(horizon, right, left, digits), right, left, digits)
 
     return map(solve_one, horizons)
 
