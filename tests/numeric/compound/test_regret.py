@@ -100,6 +100,15 @@ def test_the_interval_covers_99_times_in_100():
     assert 1 <= sum(not low <= truth <= high for low, high in intervals) <= 12
 
 
+def test_the_interval_is_students():
+    """Round 2 costs 0 or 1, so the mean gives the variance. Tables have 2.861 for 20 runs."""
+    found = expected_regret(natural(SIGNALS), [1, 2], runs=20)
+    mean = found.risks[1]
+    assert 0 < mean < 1
+    margin = 2.861 * (mean * (1 - mean) / 19) ** 0.5
+    assert found.interval == pytest.approx((found.value - margin, found.value + margin), abs=1e-4)
+
+
 def test_dear_problems_are_simulated_from_the_seed_and_never_called_exact():
     procedure = hannan(Problem(1 - np.eye(7, dtype=int)))
     states = states_for(procedure, 20_000)
@@ -158,6 +167,11 @@ def test_guarantees_after_six_rounds(procedure, bounds):
             each.source: float(each.upper[-1]) for each in procedure.guarantees(6, exact=exact)
         }
         assert found == pytest.approx(bounds)
+
+
+def test_hannans_lower_bounds_after_six_rounds():
+    assert hannan_per_context(THREE).guarantees(6)[0].lower[-1] == pytest.approx(-3 * 27**0.5)
+    assert hannan_undelayed(GAME, 2).guarantees(6, exact=True)[0].lower[-1] == -6
 
 
 def test_regret_by_round_is_the_regret_of_each_prefix():

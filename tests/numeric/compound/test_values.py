@@ -53,6 +53,7 @@ def test_the_estimator_and_tau():
         (hannan(GAME, 2), 8, "worst", 3.917875426578977),
         (hannan_undelayed(GAME, 2, Schedule("3/2")), 8, "worst", 2.804691227191399),
         (hannan(FLIPPED, 1, Schedule(rounded_up=True)), 7, "worst", Fraction(221, 96)),
+        (hannan(FLIPPED, 2, Schedule(rounded_up=True)), 6, "worst", Fraction(13, 4)),
         (Blackwell(GAME, free_move=["1/2", "1/2"]), 10, "worst", Fraction(169, 66)),
         (natural(FLIPPED), 8, "worst", Fraction(12559, 4096)),
         (natural(GAME), 7, "worst", Fraction(4)),
