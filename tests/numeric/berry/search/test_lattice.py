@@ -1,6 +1,7 @@
+import operator
 from fractions import Fraction
 from functools import cache
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 import pytest
@@ -100,6 +101,22 @@ def test_passing_rows_in_bulk_changes_nothing(conjecture):
     fast, slow = search_pass(conjecture, 70), search_pass(one_by_one, 70)
     assert fast["counts"] == slow["counts"]
     assert sorted(fast["tightest"]) == sorted(slow["tightest"])
+
+
+@pytest.mark.parametrize("relation", ["lt", "le", "eq", "ge", "gt"])
+def test_each_order_of_the_means_gets_its_own_cases(relation):
+    """Equal means can lie just outside the band, in a column's first or last lane."""
+    compare, horizon = getattr(operator, relation), 70
+    conjecture = Conjecture("ordered", delta >= -1, [compare(right.mean, left.mean)])
+    expected = dict.fromkeys(range(1, horizon + 1), 0)
+    for a, b in product(range(horizon), repeat=2):
+        if a + b < horizon:
+            successes = np.ogrid[1 : a + 2, 1 : b + 2]
+            expected[horizon - a - b] += compare(
+                successes[0] * (b + 2), successes[1] * (a + 2)
+            ).sum()
+    counts = {n: cases for n, cases, *_ in search_pass(conjecture, horizon)["counts"]}
+    assert counts == {n: cases for n, cases in expected.items() if cases}
 
 
 def test_a_screened_margin_beyond_exact_reach_holds_the_true_one():
