@@ -12,7 +12,7 @@ from numeric.strategic.lattice import Array, kolmogorov_distance
 from numeric.strategic.rewards import opposite_coins
 from numeric.strategic.significance import OrderTest
 from verify.catalog import STRATEGIC
-from verify.catalog.strategic.limits import FULL_SIZES, SIZES, study
+from verify.catalog.strategic.studies import FULL_SIZES, SIZES, mean_under, study
 from verify.claims import Erratum, Fault, claim
 from verify.outcomes import Finding, Outcome
 
@@ -72,14 +72,11 @@ def alternative_expectations(
     Here φ(x) = exp(−x²/2)."""
     from numeric.strategic.distribution import bandit
 
-    def difference(test: OrderTest, scale: float, drift: float) -> float:
-        def bump(x: Array) -> Array:
-            return np.asarray(np.exp(-x * x / 2))
+    def bump(x: Array) -> Array:
+        return np.asarray(np.exp(-x * x / 2))
 
-        nodes, weights = np.polynomial.legendre.leggauss(100)
-        y = 10 * (nodes + 1)
-        limit = 20 * weights @ (bump(y) * bandit.pdf(y, drift, 0, 0, scale=scale))
-        return test.alternative.expect(bump) - float(limit)
+    def difference(test: OrderTest, scale: float, drift: float) -> float:
+        return test.alternative.expect(bump) - mean_under(bandit(drift, 0, 0, scale=scale), bump, 0)
 
     return (vanishes(difference, shape, sizes) for shape in shapes)
 
@@ -137,6 +134,7 @@ def alternative_law_as_printed() -> Finding:
     controls={"σ̂ as printed": {"shape": printed}},
     full={"sizes": FULL_SIZES},
     tags=["new"],
+    note="As sₙ tends to 1, the limit also holds with 1 in its place. What fails is σ̂.",
 )
 def alternative_law(sizes: tuple[int, ...] = SIZES, shape: Shape = corrected) -> Finding:
     """If R is the better arm, the law of |T̂| approaches that of sₙ·|η| in Kolmogorov distance,

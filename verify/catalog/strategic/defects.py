@@ -5,9 +5,12 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
+import numpy as np
 import sympy as sp
 
+from numeric.strategic.lattice import Array, Lattice
 from numeric.strategic.rewards import Discrete, coin
+from numeric.strategic.strategies import Steering
 from symbolic.strategic.notation import ITO, equal, implies
 from symbolic.verdicts import Verdict
 from verify.catalog import STRATEGIC
@@ -18,7 +21,7 @@ from verify.claims import Erratum, Fault, claim
 from verify.outcomes import Outcome, cross_checked
 
 if TYPE_CHECKING:
-    from numeric.strategic.expectations import Array, Jet
+    from numeric.strategic.expectations import Jet
 
 TEST_FUNCTION = "φ(x) = (5·exp(−|x|) − 4·exp(−2|x|) + exp(−3|x|))/2 and c = 0"
 ON_A_GRID = "convergence study, with suprema over a grid of x"
@@ -33,15 +36,13 @@ def alpha_hat(n: int) -> float:
     return (1 + 2 * math.sqrt(n) / SIGMA) * MU
 
 
-def one_step(h: "Jet", n: int, coefficient: float, sigma: float = 1) -> "Array":
+def one_step(h: "Jet", n: int, coefficient: float, sigma: float = 1) -> Array:
     """L of (5.8), L̂ of Lemma 5.4 or L* of (5.18), by the coefficient of |H′|."""
     return h.value + (coefficient * abs(h.slope) + sigma**2 * h.curvature / 2) / n
 
 
-def grid(n: int) -> tuple["Array", "Array"]:
+def grid(n: int) -> tuple[Array, Array]:
     """A row of states x ≥ 0, densest at c, and a column of the times left after 0, ..., n steps."""
-    import numpy as np
-
     return 6 * np.linspace(0, 1, 81) ** 2, 1 - np.arange(n + 1)[:, None] / n
 
 
@@ -57,11 +58,7 @@ def strategy_defect(
     n: int, swapped: bool, informed: bool, drift: float, coefficient: float, sigma: float = 1
 ) -> float:
     """Σₘ |E H(Tₘ) − E L(Tₘ₋₁)|, for T if the strategy is `informed` of a swap, and else for T̂."""
-    import numpy as np
-
     from numeric.strategic.expectations import expectation
-    from numeric.strategic.lattice import Lattice
-    from numeric.strategic.strategies import Steering
 
     arms = (WORSE, BETTER) if swapped else (BETTER, WORSE)
     told = arms if informed else (BETTER, WORSE)
@@ -129,8 +126,6 @@ def summed_defects(sign: int = 1) -> Outcome:
 
 def step_errors(n: int, arms: Sequence[Discrete]) -> tuple[float, float]:
     """The sums in (5.7) and (5.9), with the worst x in place of each expectation over x."""
-    import numpy as np
-
     from numeric.strategic.expectations import expectation
 
     half, left = grid(n)

@@ -12,6 +12,7 @@ from numeric.strategic.suprema import Event, best_chance, log_best_chance
 from verify.catalog import STRATEGIC
 from verify.catalog.strategic import pictures
 from verify.catalog.strategic.averages import BETTER, FULL_SIZES, METHOD, SIZES, WORSE
+from verify.catalog.strategic.studies import rate_study
 from verify.checks import Answer, agree, converges, for_all
 from verify.claims import Erratum, Fault, claim
 from verify.outcomes import Finding, Outcome, Plot, as_outcome
@@ -53,8 +54,8 @@ def observed_rate(name: str, n: int) -> float:
     STRATEGIC.at("Theorem 3.4"),
     given=["the cumulants are finite, which the paper leaves unsaid", "they are ordered by (3.19)"],
     controls={
-        "the rate of the worse arm alone": {"arms": (WORSE, WORSE)},
-        "the rate of the better arm alone": {"arms": (BETTER, BETTER)},
+        "the better arm's chance is 0.697": {"arms": (coin("0.697"), WORSE)},
+        "the worse arm's chance is 0.403": {"arms": (BETTER, coin("0.403"))},
     },
     full={"sizes": FULL_SIZES},
     note="The theorem stands. Off the interval of the means the error is of order (log n)/n.",
@@ -67,9 +68,13 @@ def large_deviations(sizes: tuple[int, ...] = SIZES, arms: Arms = (BETTER, WORSE
     def study(name: str) -> Outcome:
         least = min(printed_rate(x, *arms) for x in SETS[name][1])
         label = f"−log ν_n/n − inf I on {name}"
-        return converges(
-            lambda n: observed_rate(name, n) - least, sizes, rate=0.8, method=METHOD, label=label
-        )
+
+        def error(n: int) -> float:
+            return observed_rate(name, n) - least
+
+        if least == 0:
+            return converges(error, sizes, rate=1, method=METHOD, label=label)
+        return rate_study(error, sizes, label, METHOD)
 
     found = as_outcome(map(study, SETS))
     return found.adding(plots=(rate_picture(), *found.plots))
@@ -181,12 +186,14 @@ def ordering_is_needed(arms: Arms = UNORDERED) -> Finding:
 def rate_without_ordering(sizes: tuple[int, ...] = (20, 40, 80), arms: Arms = UNORDERED) -> Finding:
     """Without (3.19), the rate is the Legendre transform of the larger of the two cumulants."""
 
+    least = float(rate(1, *arms, digits=12))
+
+    @cache
     def error(n: int) -> float:
-        observed = -log_best_chance(*UNORDERED, n, lambda x: x >= 1) / n
-        return observed - float(rate(1, *arms, digits=12))
+        return -log_best_chance(*UNORDERED, n, lambda x: x >= 1) / n - least
 
     method = "backward induction over all strategies, for the arms that break (3.19)"
-    return converges(error, sizes, rate=0.8, method=method, label="−log ν_n/n − I(1) on [1, ∞)")
+    return rate_study(error, sizes, "−log ν_n/n − I(1) on [1, ∞)", method)
 
 
 @claim(

@@ -7,20 +7,21 @@ from functools import cache
 
 import numpy as np
 
-from numeric.strategic.lattice import Array, kolmogorov_distance
-from numeric.strategic.rewards import Discrete, Normal, coin, opposite_coins
+from numeric.strategic.lattice import Array, Lattice, kolmogorov_distance
+from numeric.strategic.rewards import Discrete, Normal, Rewards, coin, opposite_coins
+from numeric.strategic.statistic import law_of_statistic, limit_of_statistic
 from numeric.strategic.strategies import Steering
 from numeric.strategic.suprema import best_expectation
 from verify.catalog import STRATEGIC
 from verify.catalog.strategic import pictures
+from verify.catalog.strategic.studies import FULL_SIZES, SIZES, extrapolated, mean_under
 from verify.checks import Answer, converges, for_all
 from verify.claims import SEED, claim
 from verify.outcomes import Evidence, Finding, Outcome, as_outcome, fails, holds
 
 Arms = tuple[Discrete, Discrete]
 
-SIZES, FULL_SIZES = (25, 100, 400), (25, 100, 400, 1600)
-FALSE_ALARM = 1e-9
+FALSE_ALARM = 2e-9
 CENTRE = Fraction(7, 10)
 BETTER_FIRST = coin("1/2", 0, 2), coin("1/2", "-7/5", "3/5")
 WORSE_FIRST = BETTER_FIRST[::-1]
@@ -28,7 +29,7 @@ WIDER = coin("1/2", "0.03", "2.03"), coin("1/2", "-1.43", "0.57")
 MODEL = "rewards μ ± 1 with means 1 and −0.4, c = 0.7 and φ = exp(−(x − c)²/2) or 1 minus it"
 GIVEN = "the arms share one variance", "φ is continuous, symmetric about c, monotone on each side"
 
-law = cache(pictures.law_of_statistic)
+law = cache(law_of_statistic)
 
 
 def bump(x: Array) -> Array:
@@ -40,31 +41,9 @@ def dip(x: Array) -> Array:
 
 
 @cache
-def limit(arms: Arms, function: Callable[[Array], Array]) -> float:
-    """E φ(η), by Gauss–Legendre quadrature on each side of c."""
-    nodes, weights = np.polynomial.legendre.leggauss(80)
-    density = pictures.limit_of_statistic(*arms, CENTRE).pdf
-    sides = (float(CENTRE) + side * 6 * (nodes + 1) for side in (-1, 1))
-    return float(sum(6 * weights @ (function(y) * density(y)) for y in sides))
-
-
-def study(error: Callable[[int], float], sizes: tuple[int, ...], label: str, model: str) -> Outcome:
-    """A convergence study at the rate n^−1/2."""
-    found = converges(error, sizes, rate=0.5, label=label, method="the lattice law, in doubles")
-    return found.adding(scope=f"{found.scope} for {model}")
-
-
-def extrapolated(
-    error: Callable[[int], float], sizes: tuple[int, ...], label: str, model: str
-) -> Outcome:
-    """The same, and Richardson's extrapolation, which notices a limit that is only slightly off."""
-    found, (m, n) = study(error, sizes, label, model), sizes[-2:]
-    rest = (error(n) * math.sqrt(n) - error(m) * math.sqrt(m)) / (math.sqrt(n) - math.sqrt(m))
-    method = "extrapolation in 1/√n, which must leave less than 1/n"
-    figures = {f"{label}: extrapolated": f"{rest:.2g}"}
-    if abs(rest) >= 1 / n:
-        return fails(Evidence.NUMERICAL, method=method, witness=figures)
-    return as_outcome([found, found.adding(method=method, figures=figures, plots=())])
+def limit(arms: tuple[Rewards, Rewards], function: Callable[[Array], Array]) -> float:
+    """E φ(η), where η has the law that Theorem 3.2 gives for these arms."""
+    return mean_under(limit_of_statistic(*arms, CENTRE), function, float(CENTRE))
 
 
 def reaches_limit(arms: Arms, limit_arms: Arms, sizes: tuple[int, ...]) -> Outcome:
@@ -113,18 +92,25 @@ def binormal_limit(sizes: tuple[int, ...] = SIZES, limit_arms: Arms = WORSE_FIRS
 @claim(
     "strategic.null-law",
     STRATEGIC.at("Corollary 3.2(1), (3.15)"),
-    given=GIVEN[:1],
+    given=GIVEN,
     uses=["strategic.steering-rule"],
-    controls={"a standard normal limit": {"limit_p": "1/2"}},
+    controls={"R is the better arm": {"order": -1}, "α = −0.62 for −0.6": {"limit_p": "0.81"}},
     full={"sizes": FULL_SIZES},
+    note="Its special case (3.16) is studied at a = z_α by strategic.size-limit.",
 )
-def null_law(sizes: tuple[int, ...] = SIZES, limit_p: str = "0.8") -> Finding:
-    """If L is the better arm, E φ(T̂) has the same limit as E φ(T)."""
-    arms, target = opposite_coins("0.8"), limit(opposite_coins(limit_p, ordered=False), bump)
+def null_law(sizes: tuple[int, ...] = SIZES, order: int = 1, limit_p: str = "0.8") -> Finding:
+    """If L is the better arm, then under the strategy (3.14) E φ(T̂) tends to E φ(η), where η has
+    the law B((μ⁻ − μ⁺)/2, (μ⁺ + μ⁻)/2, c)."""
+    supposed, target = opposite_coins("0.8"), limit(opposite_coins(limit_p), bump)
+    left, right = supposed[::order]
+
+    @cache
+    def error(n: int) -> float:
+        estimate = Lattice(left, right, Steering.knowing(*supposed, n, CENTRE))
+        return estimate.law().expect(bump) - target
+
     model = "coins 0.8 and 0.2, c = 0.7 and φ = exp(−(x − c)²/2)"
-    return study(
-        lambda n: law(*arms, n, CENTRE).expect(bump) - target, sizes, "E φ(T̂) − E φ(η)", model
-    )
+    return extrapolated(error, sizes, "E φ(T̂) − E φ(η)", model)
 
 
 @claim(
@@ -147,40 +133,40 @@ def single_arm_limit(centre: float = 0.4) -> Finding:
     )
 
 
-def sample_agrees(sample: Array, cdf: Callable[[Array], Array], bias: float, scope: str) -> Outcome:
-    """Dvoretzky, Kiefer and Wolfowitz's test, allowing the law at this n to be `bias` away."""
-    allowed = bias + math.sqrt(math.log(2 / FALSE_ALARM) / (2 * len(sample)))
-    distance = kolmogorov_distance(sample, np.full(len(sample), 1 / len(sample)), cdf)
-    figures = {"Kolmogorov distance": f"{distance:.4f}", "allowed": f"{allowed:.4f}"}
-    method = (
-        f"simulation (seed {SEED}), with a false-alarm probability of {FALSE_ALARM:g} "
-        f"if the law at this n is within {bias:g} of its limit"
-    )
-    if distance > allowed:
-        return fails(Evidence.STATISTICAL, method=method, witness=figures, scope=scope)
-    return holds(Evidence.STATISTICAL, method=method, scope=scope, figures=figures)
-
-
 @claim(
     "strategic.theorem-3-2-continuous",
     STRATEGIC.at("Theorem 3.2"),
     given=GIVEN[:1],
     controls={"the limit for the other order of the arms": {"order": -1}},
     full={"n": 1600, "runs": 50_000},
+    note="This tests the whole law, where the theorem speaks only of symmetric functions.",
 )
 def continuous_rewards(n: int = 400, runs: int = 8000, order: int = 1) -> Finding:
     """The limit law of T is also the Bandit distribution when the rewards are continuous."""
     from numeric.strategic.simulation import simulate
 
-    better, worse = Normal(1, "1/4"), Normal("-0.4", "1/4")
+    better, worse, bias = Normal(1, "1/4"), Normal("-0.4", "1/4"), 0.01
+    distances = {}
     for name, arms in (("L better", (better, worse)), ("R better", (worse, better))):
         strategy = Steering.knowing(*arms, n, CENTRE)
         sample = simulate(strategy, *arms, n, runs, seed=SEED).statistics(strategy)
         left, right = arms[::order]
-        cdf = pictures.limit_of_statistic(left, right, CENTRE).cdf
-        scope = f"{runs:,} runs of {n} rounds, normal rewards with means 1 and −0.4 and sd 1/4"
-        found = sample_agrees(sample, cdf, 0.01, scope)
-        yield found.adding(figures={name: found.figures})
+        cdf = limit_of_statistic(left, right, CENTRE).cdf
+        distances[name] = kolmogorov_distance(sample, np.full(runs, 1 / runs), cdf)
+    # Dvoretzky, Kiefer and Wolfowitz's bound, with half of the false alarms for each sample.
+    allowed = bias + math.sqrt(math.log(4 / FALSE_ALARM) / (2 * runs))
+    figures = {
+        "Kolmogorov distance": {name: f"{distance:.4f}" for name, distance in distances.items()},
+        "allowed": f"{allowed:.4f}",
+    }
+    method = (
+        f"simulation (seed {SEED}), with a false-alarm probability of {FALSE_ALARM:g} "
+        f"if the law at this n is within {bias:g} of its limit"
+    )
+    scope = f"{runs:,} runs of {n} rounds, normal rewards with means 1 and −0.4 and sd 1/4"
+    if all(distance <= allowed for distance in distances.values()):
+        return holds(Evidence.STATISTICAL, method=method, scope=scope, figures=figures)
+    return fails(Evidence.STATISTICAL, method=method, witness=figures, scope=scope)
 
 
 @cache

@@ -8,36 +8,27 @@ import numpy as np
 
 from numeric.errors import InputError, require_count
 from numeric.rationals import Exact
-from numeric.strategic.lattice import MAX_ROUNDS, Array, Lattice, Law
+from numeric.strategic.lattice import MAX_ROUNDS, Array
 from numeric.strategic.rates import rate
 from numeric.strategic.rewards import Discrete, Rewards
 from numeric.strategic.significance import OrderTest
-from numeric.strategic.strategies import Steering
+from numeric.strategic.statistic import law_of_statistic, limit_of_statistic
 from numeric.strategic.suprema import log_best_chance
 from verify.outcomes import Plot, Series
 
 ALPHAS = (-1, 0, 2)
 
 
-def law_of_statistic(left: Rewards, right: Rewards, n: int, c: Exact = 0) -> Law:
-    """The law of T after n rounds of θ^{n,c}."""
-    if not (isinstance(left, Discrete) and isinstance(right, Discrete)):
-        raise InputError("the law at finite n needs two rewards on each arm")
-    return Lattice(left, right, Steering.knowing(left, right, n, c)).law()
-
-
-def limit_of_statistic(left: Rewards, right: Rewards, c: Exact = 0) -> Any:
-    """The frozen Bandit distribution that Theorem 3.2 gives as the limit of that law."""
-    from numeric.strategic.distribution import bandit
-
-    alpha, beta = (right.mean - left.mean) / 2, (left.mean + right.mean) / 2
-    return bandit(float(alpha), float(beta), float(Fraction(c)))
-
-
 def _points(law: Any, c: float) -> Array:
     """Where to draw a density: over nearly all of its mass, and at its corner."""
     low, high = law.ppf([2e-4, 1 - 2e-4])
-    return np.union1d(np.linspace(low, high, 140), [np.clip(c, low, high)])
+    if high - low < 1e-4 * max(abs(low), abs(high)):  # a picture keeps seven digits
+        raise InputError(f"a law near {low:.3g} is too narrow to draw so far from 0: shift it")
+    y = np.linspace(low, high, 140)
+    if high - low > 40:  # even steps would pass over the humps
+        hump = np.linspace(-1, 7, 50)
+        y = np.concatenate([y, low + hump, high - hump])
+    return np.union1d(y, [np.clip(c, low, high)])
 
 
 def densities(alphas: Sequence[float] = ALPHAS, beta: float = 0, c: float = 0) -> Plot:
@@ -94,6 +85,7 @@ def convergence(better: Rewards, worse: Rewards, n: int, c: Exact = 0) -> Plot:
 
 def rate_function(better: Rewards, worse: Rewards, n: int) -> Plot:
     """I(x), and for discrete rewards −log ν_n/n of the half-line that starts at x."""
+    require_count(n, "the horizon n", most=MAX_ROUNDS)
     if not (isinstance(better, Discrete) and isinstance(worse, Discrete)):
         reach = Fraction(3 * float(max(better.variance, worse.variance)) ** 0.5)
         low, high, points = worse.mean - reach, better.mean + reach, []
@@ -120,7 +112,7 @@ def power_curves(better: Rewards, worse: Rewards, n: int, level: Exact = "0.05")
     printed = (1 - test.approximation.printed_miss() for test in papers)
     series = (
         Series.of("(4.1) as printed", sizes, printed, "dashed"),
-        Series.of("the paper's test, whose size is too large", sizes, (t.power for t in papers)),
+        Series.of("the paper's test, not held to the level", sizes, (t.power for t in papers)),
         Series.of("its statistic, held to the level", sizes, (p.strategic for p in at_level)),
         Series.of("one arm, one-sided", sizes, (p.one_sided for p in at_level), "dashed"),
         Series.of("one arm, two-sided", sizes, (p.two_sided for p in at_level), "dashed"),

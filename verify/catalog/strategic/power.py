@@ -28,8 +28,9 @@ def is_positive(compute: Callable[[], arb]) -> bool:
     erratum=Erratum(
         fault=Fault.FALSE_STATEMENT,
         correction="strategic.power-ranking",
-        consequence="At equal size the new test usually does beat the two-sided single-arm test, "
-        "as the paper says. But the alternative is one-sided, and it never beats that test.",
+        consequence="The paper compares (4.1) with (4.2), and those are in the order that it says. "
+        "At equal size the new test usually does beat the two-sided single-arm test. But the "
+        "alternative is one-sided, and on the paper's coins it never beats that test.",
     ),
 )
 def more_power_as_printed() -> Finding:

@@ -10,13 +10,13 @@ from flint import arb
 
 from numeric.rationals import decimal_text
 from numeric.strategic.approximations import Approximation
-from numeric.strategic.enclosures import ball, refine
+from numeric.strategic.enclosures import ball, inside, refine
 from numeric.strategic.rewards import opposite_coins
 from numeric.strategic.significance import Method, OrderTest
 from verify.catalog import STRATEGIC
 from verify.catalog.strategic import pictures
 from verify.catalog.strategic.alternative import papers_test
-from verify.catalog.strategic.limits import study
+from verify.catalog.strategic.studies import FULL_SIZES, SIZES, extrapolated
 from verify.checks import Answer, for_all
 from verify.claims import Erratum, Fault, claim
 from verify.outcomes import Evidence, Finding, Outcome, fails, holds
@@ -33,6 +33,11 @@ EXACT_GRID: Grid = CHANCES, (9, *range(10, 61, 5))
 EXAMPLE: Grid = ("0.6",), (25,)
 
 
+def describe(grid: Grid) -> str:
+    chances, sizes = (", ".join(map(str, axis)) for axis in grid)
+    return f"level 0.05, coins p and 1 − p with p = {chances}, and n = {sizes}"
+
+
 def on_grid(grid: Grid, predicate: Callable[[OrderTest], Answer]) -> Outcome:
     """Decide `predicate` for the paper's test at each point of the grid."""
 
@@ -43,11 +48,10 @@ def on_grid(grid: Grid, predicate: Callable[[OrderTest], Answer]) -> Outcome:
             raise ArithmeticError("a value of the statistic cannot be told from z_α")
         return predicate(test)
 
-    chances, sizes = (", ".join(map(str, axis)) for axis in grid)
     return for_all(
         ({"p": p, "n": n} for p in grid[0] for n in grid[1]),
         at,
-        scope=f"level 0.05, coins p and 1 − p with p = {chances}, and n = {sizes}",
+        scope=describe(grid),
         method="the lattice law in exact arithmetic",
     )
 
@@ -67,7 +71,8 @@ def shown(**chances: Fraction) -> dict[str, str]:
     ),
 )
 def size_as_printed() -> Finding:
-    """Rejecting when |T̂| > z_α is a test of level α."""
+    """Rejecting when |T̂| > z_α is a test of level α, read as a bound on its size at the n that is
+    used."""
     return on_grid(EXAMPLE, lambda test: (test.size <= test.level, shown(true_size=test.size)))
 
 
@@ -93,14 +98,15 @@ def calibrated_size(grid: Grid = GRID, method: Method = "calibrated") -> Finding
 
 @claim(
     "strategic.size-limit",
-    SECTION,
-    controls={"a size that tends to 2α": {"limit": 2 * LEVEL}},
-    full={"sizes": (25, 100, 400, 800, 1600)},
+    STRATEGIC.at("Section 4.3 and (3.16)"),
+    controls={"a size that tends to 1.1α": {"limit": LEVEL * Fraction(11, 10)}},
+    full={"sizes": FULL_SIZES},
 )
-def size_limit(sizes: tuple[int, ...] = (25, 100, 400), limit: Fraction = LEVEL) -> Finding:
+def size_limit(sizes: tuple[int, ...] = SIZES, limit: Fraction = LEVEL) -> Finding:
     """The true size of the test that rejects when |T̂| > z_α tends to α."""
-    return study(
-        lambda n: papers_test("0.6", n).size - limit, sizes, "size − α", "coins 0.6 and 0.4"
+    model = "level 0.05 and coins 0.6 and 0.4"
+    return extrapolated(
+        lambda n: float(papers_test("0.6", n).size - limit), sizes, "size − α", model
     )
 
 
@@ -115,14 +121,15 @@ def size_limit(sizes: tuple[int, ...] = (25, 100, 400), limit: Fraction = LEVEL)
     ),
 )
 def power_formula_as_printed() -> Finding:
-    """(4.1) gives the power of the test. If so, it cannot exceed the Neyman–Pearson bound at the
-    test's true size, which no test under any strategy exceeds."""
+    """(4.1), read as the power of the test at the n that is used, is a power that some test has:
+    it is at most the Neyman–Pearson bound at the test's true size."""
 
     def is_attainable(test: OrderTest) -> Answer:
         formula = refine(lambda: 1 - test.approximation.printed_miss(), 64)
         bound, at_level = (test.powers_at(size).one_sided for size in (test.size, test.level))
         values = shown(true_power=test.power, bound_at_true_size=bound, bound_at_level=at_level)
-        return not formula > ball(bound), {"(4.1)": formula.str(8, radius=False), **values}
+        excess = refine(lambda: 1 - test.approximation.printed_miss() - ball(bound), 4)
+        return bool(excess < 0), {"(4.1)": formula.str(8, radius=False), **values}
 
     picture = pictures.power_curves(*opposite_coins("0.6"), 36)
     return on_grid(EXAMPLE, is_attainable).adding(plots=(picture,))
@@ -134,29 +141,42 @@ def formula_error(miss: Miss, p: str, n: int) -> float:
     return abs(1 - float(miss(test.approximation)) - float(test.power))
 
 
+def half_corrected(formulas: Approximation) -> arb:
+    return inside(formulas.critical() / formulas.noise_scale(), formulas.drift())
+
+
+def unscaled(formulas: Approximation) -> arb:
+    return inside(formulas.critical(), formulas.drift())
+
+
 @claim(
     "strategic.power-formula",
     STRATEGIC.at("(4.1)"),
     uses=["strategic.alternative-law"],
-    controls={"the single-arm formula (4.2)": {"miss": Approximation.single_arm_miss}},
+    controls={
+        "only z_α is divided by sₙ": {"miss": half_corrected},
+        "σ̂ is dropped, with no sₙ": {"miss": unscaled},
+    },
     full={"grid": (CHANCES, tuple(range(10, 101, 5)))},
     tags=["new"],
-    note="It remains an approximation. `bandit power` gives the true power.",
+    note="This describes a measurement, and the factor 1/2 was chosen after it. It is no bound for "
+    "other cases, and the worst error is not always halved. `bandit power` gives the true power.",
 )
 def power_formula(grid: Grid = GRID, miss: Miss = Approximation.corrected_miss) -> Finding:
-    """With α̂ₙ/sₙ and z_α/sₙ in place of α̂ₙ and z_α/σ̂, where sₙ = 1 + σ/√n, formula (4.1) has less
-    than half of its mean error, and a smaller worst error."""
+    """Put α̂ₙ/sₙ and z_α/sₙ for α̂ₙ and z_α/σ̂ in (4.1), where sₙ = 1 + σ/√n. Over the cases listed,
+    the mean error falls to less than half and the worst error falls too, though in a few of them
+    the printed formula is the closer one."""
     ours, printed = (
         [formula_error(each, p, n) for p in grid[0] for n in grid[1]]
         for each in (miss, Approximation.printed_miss)
     )
-    summaries = {
-        "mean error": (fmean(ours), fmean(printed)),
-        "worst error": (max(ours), max(printed)),
+    closer = sum(old < new for new, old in zip(ours, printed, strict=True))
+    figures = {
+        "mean error": f"{fmean(ours):.3f}, from {fmean(printed):.3f}",
+        "worst error": f"{max(ours):.3f}, from {max(printed):.3f}",
+        "the printed formula is closer in": f"{closer} of {len(ours)}",
     }
-    figures = {name: f"{new:.3f}, from {old:.3f}" for name, (new, old) in summaries.items()}
-    method = "both formulas against the true power"
-    scope = f"level 0.05, {len(ours)} cases with 0.52 ≤ p ≤ 0.8 and n ≤ {max(grid[1])}"
+    method, scope = "both formulas against the true power", describe(grid)
     if 2 * fmean(ours) < fmean(printed) and max(ours) < max(printed):
         return holds(Evidence.NUMERICAL, method=method, scope=scope, figures=figures)
     return fails(Evidence.NUMERICAL, method=method, scope=scope, witness=figures)

@@ -2,20 +2,25 @@
 
 import math
 from fractions import Fraction
+from functools import cache
 from itertools import product
 
 import numpy as np
+from numpy.fft import irfft, rfft, rfftfreq
 
-from numeric.strategic.rewards import coin
+from numeric.strategic.lattice import Array
+from numeric.strategic.rewards import Normal, Rewards, coin
 from verify.catalog import STRATEGIC
 from verify.catalog.strategic import limits
+from verify.catalog.strategic.studies import FULL_SIZES, SIZES, extrapolated
 from verify.checks import Answer, for_all
-from verify.claims import SEED, Erratum, Fault, claim
+from verify.claims import Erratum, Fault, claim
 from verify.outcomes import Finding
 
 PLACE = STRATEGIC.at("Section 3.2, after (3.4)")
 # The rewards 2 ± 4 and 1 ± 1, each divided by its standard deviation.
 RESCALED = coin("1/2", "-1/2", "3/2"), coin("1/2", 0, 2)
+UNEQUAL = Normal(2, 4), Normal(1, 1)
 
 
 @claim(
@@ -46,9 +51,9 @@ def rescaling_as_printed() -> Finding:
     "strategic.rescaling",
     PLACE,
     controls={"the limit follows the order of the raw means": {"order": -1}},
-    full={"sizes": limits.FULL_SIZES},
+    full={"sizes": FULL_SIZES},
 )
-def rescaling(sizes: tuple[int, ...] = limits.SIZES, order: int = 1) -> Finding:
+def rescaling(sizes: tuple[int, ...] = SIZES, order: int = 1) -> Finding:
     """After rescaling, Theorem 3.2 holds with μ/σ in place of each mean. So if L pays 2 ± 4 and R
     pays 1 ± 1, the limit is the binormal law, although L has the larger mean."""
     target = limits.limit(RESCALED[::order], limits.bump)
@@ -56,30 +61,51 @@ def rescaling(sizes: tuple[int, ...] = limits.SIZES, order: int = 1) -> Finding:
     def error(n: int) -> float:
         return limits.law(*RESCALED, n, limits.CENTRE).expect(limits.bump) - target
 
-    return limits.extrapolated(
-        error, sizes, "E φ(T) − E φ(η)", "rewards 2 ± 4 and 1 ± 1, and c = 0.7"
-    )
+    return extrapolated(error, sizes, "E φ(T) − E φ(η)", "rewards 2 ± 4 and 1 ± 1, and c = 0.7")
+
+
+@cache
+def standardised_mean(arms: tuple[Normal, Normal], n: int, cells: int = 1024) -> float:
+    """E φ(T) when only the noise is standardised, from the density of T on a grid about c.
+
+    With the drift β that is still to come added to T, the strategy switches at c in every round.
+    Each step is normal, so it is a product in Fourier space.
+    """
+    c, beta, width = float(limits.CENTRE), float(arms[0].mean + arms[1].mean) / 2, 24 / cells
+    x, w = c + width * (np.arange(cells) - (cells - 1) / 2), math.tau * rfftfreq(cells, width)
+
+    def step(arm: Normal) -> Array:
+        mean, sd = (float(arm.mean) - beta) / n, math.sqrt(arm.variance) / n + 1 / math.sqrt(n)
+        return np.asarray(np.exp(-1j * w * mean - (w * sd) ** 2 / 2))
+
+    left, right = map(step, arms)
+    mass = irfft((left if beta <= c else right) * np.exp(-1j * w * (beta - x[0])))
+    for _ in range(n - 1):
+        mass = irfft(left * rfft(mass * (x <= c)) + right * rfft(mass * (x > c)))
+    return float(mass @ limits.bump(x))
 
 
 @claim(
     "strategic.standardised-noise",
     PLACE,
-    controls={"the whole reward is rescaled": {"rescaled": True}},
-    full={"n": 6400, "runs": 20_000},
+    controls={
+        "the limit for the means μ/σ": {"limit_arms": RESCALED},
+        "α = −0.47 for −0.5": {"limit_arms": (Normal("1.97", 4), Normal("1.03", 1))},
+    },
+    full={"sizes": FULL_SIZES},
     tags=["new"],
 )
-def standardised_noise(n: int = 900, runs: int = 3000, rescaled: bool = False) -> Finding:
-    """If only the centred sum in (3.6) is standardised, arm by arm, then T has the limit of
+def standardised_noise(
+    sizes: tuple[int, ...] = SIZES, limit_arms: tuple[Rewards, Rewards] = UNEQUAL
+) -> Finding:
+    """If only the centred sum in (3.6) is standardised, arm by arm, then E φ(T) has the limit of
     Theorem 3.2 for the raw means, also when the variances differ."""
-    from numeric.strategic.distribution import bandit
+    target = limits.limit(limit_arms, limits.bump)
 
-    means, sds, c = (2, 1), (4, 1), 1.5
-    generator, statistic = np.random.default_rng(SEED), np.zeros(runs)
-    for m in range(n):
-        arm = (statistic > c - (1 - m / n) * sum(means) / 2).astype(int)
-        noise, sd = generator.standard_normal(runs), np.take(sds, arm)
-        reward = np.take(means, arm) + sd * noise
-        statistic += (reward / sd if rescaled else reward) / n + noise / math.sqrt(n)
-    cdf = bandit((means[1] - means[0]) / 2, sum(means) / 2, c).cdf
-    scope = f"{runs:,} runs of {n} rounds, normal rewards with means 2 and 1 and sds 4 and 1"
-    return limits.sample_agrees(statistic, cdf, 1.5 / math.sqrt(n), scope)
+    def error(n: int) -> float:
+        return standardised_mean(UNEQUAL, n) - target
+
+    model = "normal rewards with means 2 and 1 and sds 4 and 1, and c = 0.7"
+    method = "the density of T on a grid, round by round"
+    # With σ = 4 the term in 1/n is not small, so it is removed too.
+    return extrapolated(error, sizes, "E φ(T) − E φ(η)", model, method, terms=2)
