@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple, TypeAlias, get_args
 import numpy as np
 
 from numeric.errors import InputError
-from numeric.rationals import Exact, decimal_text
+from numeric.rationals import Exact, decimal_text, rational
 from numeric.strategic import enclosures
 from numeric.strategic.approximations import Approximation
 from numeric.strategic.lattice import MAX_ROUNDS, SHORT, Chance, Lattice, Law, share_a_lattice
@@ -82,7 +82,10 @@ class OrderTest:
         self.asymptotic = self.method != "calibrated"
         if self.asymptotic and better.variance != worse.variance:
             variances = " and ".join(decimal_text(arm.variance, 6) for arm in (better, worse))
-            raise InputError(f"an asymptotic test needs equal variances, not {variances}")
+            need = f"an asymptotic test needs equal variances, not {variances}"
+            if method == "calibrated":
+                need = f"calibration needs two rewards on each arm, equally far apart, and {need}"
+            raise InputError(need)
         if not self.asymptotic and n > MAX_ROUNDS:
             raise InputError(
                 f"the calibrated test reaches n = {MAX_ROUNDS:,}, not {n:,}: use the asymptotic one"
@@ -150,8 +153,11 @@ class OrderTest:
         sizes = float(statistic), float(distance), float(self.critical)
         return Decision(*sizes, self.p_value(distance), reject, self.asymptotic)
 
-    def powers_at(self, size: Chance) -> Powers:
+    def powers_at(self, size: Exact | float) -> Powers:
         """This statistic beside the one-sided and two-sided tests that only ever pull L."""
+        size = size if isinstance(size, float) else rational(size, "the size")
+        if not 0 <= size <= 1:
+            raise InputError(f"the size must lie in [0, 1], not {size}")
         radius = self._least_radius(size)
         laws = self.null, self.alternative
         beyond = [law.beyond(radius) for law in laws]

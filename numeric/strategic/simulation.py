@@ -4,6 +4,7 @@ The kernel restates the rules of `strategies` in doubles, and the tests replay i
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -41,9 +42,18 @@ class Runs:
 
 
 def simulate(
-    strategy: Strategy, left: Rewards, right: Rewards, n: int, runs: int = 1, *, seed: int = 0
+    strategy: Strategy,
+    left: Rewards,
+    right: Rewards,
+    n: int,
+    runs: int = 1,
+    *,
+    seed: int = 0,
+    progress: Callable[[float, float], None] | None = None,
 ) -> Runs:
     """Play n rounds, `runs` times. The same seed gives the same runs.
+
+    `progress` is called now and then with the pulls made and the pulls in all.
 
     >>> from numeric.strategic.rewards import coin
     >>> simulate(Proportional("1/4"), coin("0.7"), coin("0.4"), n=1000, runs=2).left_pulls
@@ -54,21 +64,38 @@ def simulate(
     require_memory(64 * runs, f"a simulation of {runs:,} runs")
     generators = arm_generators(seed)
     arms = left, right
+    if not isinstance(strategy, Proportional):
+        _require_resolution(arms, n)
     scale = _whole_scale(arms)
     rule, constants = _rule(strategy, n, scale)
     rewards, used = np.empty((2, _BATCH)), np.full(2, _BATCH)
-    tallies, run = np.zeros((runs, 4)), 0
+    tallies, run, batches = np.zeros((runs, 4)), 0, 0
     while run < runs:
         for arm in np.flatnonzero(used == _BATCH):
             drawn = arms[arm].draw(generators[arm], _BATCH)
             rewards[arm], used[arm] = np.rint(drawn * scale) if scale > 1 else drawn, 0
         run = _play(rule, constants, n, rewards, used, tallies, run)
+        batches += 1
+        if progress and batches % 256 == 0 and run < runs:
+            progress(run * n + tallies[run, :2].sum(), pulls)
     return Runs(n, tallies[:, 0], (tallies[:, 2] + tallies[:, 3]) / scale)
 
 
 def arm_generators(seed: int) -> list[np.random.Generator]:
     """Each arm has its own stream of rewards, which the runs take from in turn."""
     return np.random.default_rng(require_count(seed, "the seed", least=0)).spawn(2)
+
+
+def _require_resolution(arms: tuple[Rewards, Rewards], n: int) -> None:
+    """A total of n rewards, in doubles, must still show how the rewards differ."""
+    left, right = arms
+    spread = max(math.sqrt(left.variance), math.sqrt(right.variance))
+    size = max(abs(left.mean), abs(right.mean))
+    if 0 < spread < 1e-13 * n * size:
+        raise InputError(
+            f"a total of {n:,} rewards near {float(size):.3g} would lose their spread of "
+            f"{spread:.3g} in doubles: subtract a constant from them"
+        )
 
 
 def _whole_scale(arms: tuple[Rewards, Rewards]) -> int:

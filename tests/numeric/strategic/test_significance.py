@@ -90,6 +90,14 @@ def test_powers_at_equal_size():
     assert (powers.strategic, powers.two_sided) == (Fraction("0.98605712"), Fraction("0.9880232"))
 
 
+def test_a_size_is_read_like_any_other_chance():
+    test = OrderTest(*opposite_coins("0.6"), 5)
+    assert test.powers_at("0.05") == test.powers_at(test.level)
+    assert (test.powers_at(0), test.powers_at(1)) == ((0, 0, 0), (1, 1, 1))
+    with pytest.raises(InputError, match="the size must"):
+        test.powers_at(-0.1)
+
+
 def test_the_one_sided_power_is_the_binomial_one_at_a_large_n():
     test = OrderTest(*opposite_coins("0.55"), 300)
     size = stats.binom.cdf(150, 300, 0.55)

@@ -68,6 +68,12 @@ def test_a_run_continues_across_batches_of_rewards():
     assert runs.totals.tolist() == (left + right).tolist()
 
 
+def test_a_long_run_reports_its_progress():
+    reports = []
+    simulate(Proportional(1), *COINS, 5 * 10**6, progress=lambda *pair: reports.append(pair))
+    assert reports == [(256 * 2**14 + 1, 5 * 10**6)]
+
+
 @pytest.mark.parametrize("size", [1, 3, 101, 300])
 def test_draws_follow_the_law(size):
     law = Discrete(*((k, k + 1) for k in range(size)))

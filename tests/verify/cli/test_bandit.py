@@ -106,7 +106,14 @@ def test_plots(cli, picture):
         ("test missing.csv --p=0.6", "missing.csv"),
         ("simulate --p=0.6 -n 5", "exactly one"),
         ("simulate --p=0.6 -n 5 --gamma=2", "gamma"),
-        ("plot density --out picture.txt", ".png"),
+        ("simulate --left normal:1e9,1e-9 --right normal:1e9,1e-9 -n 99 --c=1e9", "subtract"),
+        ("next log.csv -n 9 --better normal:1,1 --worse normal:0,2", "calibration needs two"),
+        ("next log.csv -n 6000 --p=0.6", "n = 5,000"),
+        ("plot power --p=0.6 -n 5000 --out picture.txt", ".png"),
+        ("plot density --beta=1e9 --out picture.png", "too narrow"),
+        ("plot law --p=0.6 --c=x --out picture.png", "c must"),
+        ("plot convergence --p=0.6 --c=x --out picture.png", "c must"),
+        ("plot rate --p=0.6 -n 30000 --out picture.png", "at most 5,000"),
         ("plot convergence --p=0.6 -n 9000 --out picture.png", "at most 5,000"),
         ("plot convergence --p=0.6 -n 0 --out picture.png", "horizon n"),
         ("plot rate --p=0.6 -n 0 --out picture.png", "horizon n"),
@@ -116,6 +123,11 @@ def test_bad_input(cli, command, cause):
     run = cli("bandit", *command.split())
     assert (run.status, run.out, run.err.count("\n")) == (2, "", 1)
     assert cause in run.err
+
+
+def test_an_option_of_another_picture_is_refused(cli):
+    run = cli("bandit", "plot", "density", "--level=0.1", "--out", "picture.png")
+    assert (run.status, "--level" in run.err) == (2, True)
 
 
 def test_small_jobs_load_neither_scipy_nor_numba():

@@ -49,7 +49,7 @@ def law_over_limit(better: Rewards, worse: Rewards, n: int, c: Exact = 0) -> Plo
     for name, arms in (("L better", (better, worse)), ("R better", (worse, better))):
         law, limit = law_of_statistic(*arms, n, c), limit_of_statistic(*arms, c)
         # Bins one win wide hold one state of each row of the lattice, so they do not alias.
-        width, centre = float(law.lattice.value(0, 0, 1)), float(Fraction(c))
+        width, centre = float(law.lattice.value(0, 0, 1)), float(law.lattice.strategy.c)
         bins = np.rint((law.values - centre) / width).astype(int)
         heights = np.bincount(bins - bins.min(), law.masses) / width
         visible = np.flatnonzero(heights > 1e-3 * heights.max())
