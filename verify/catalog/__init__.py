@@ -22,7 +22,7 @@ STRATEGIC = Paper(
 COMPOUND = Paper(
     key="compound",
     title="Vardeman's compound decisions",
-    citation="S. B. Vardeman. O(N^1/2) Convergence in the Finite State Restricted Risk Component "
+    citation="S. B. Vardeman. O(√N) Convergence in the Finite State Restricted Risk Component "
     "Sequence Compound Decision Problem. Ph.D. thesis, Michigan State University, 1975.",
 )
 PAPERS = (BERRY, STRATEGIC, COMPOUND)

@@ -66,7 +66,10 @@ def _conjecture(standing: Conjecture) -> Iterator[str]:
             for source, extent, result in standing.reaches
         ),
     )
-    yield "\n".join(f"- {_link(r.id)}: {verdict(r)}. {_text(r.text)}" for r in standing.related)
+    yield "\n".join(
+        f"- {_link(r.id)}: {verdict(r)}. {_text(r.text)} *{_text(reading.reach(r))}*"
+        for r in standing.related
+    )
 
 
 def _claim(result: Result) -> Iterator[str]:

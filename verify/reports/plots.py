@@ -16,6 +16,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 
 from numeric.errors import InputError
+from numeric.files import replacing
 from verify.outcomes import Plot
 
 # Okabe and Ito's colours, each with a marker and a hatching so that a picture survives greyscale.
@@ -59,8 +60,8 @@ def save_plot(plot: Plot, path: Path) -> None:
         _draw(plot, axes)
         _add_legend(plot, figure, 80, "outside lower center")
         picture = _encode(figure, format)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(picture)
+    with replacing(path) as draft:
+        draft.write_bytes(picture)
 
 
 def page_svg(plot: Plot) -> bytes:

@@ -144,6 +144,11 @@ def cause(result: Result) -> str:
     return result.reason or ", ".join(equations(result.witness)) or remark(result)
 
 
+def reach(result: Result) -> str:
+    """How far a claim holds, or why it does not."""
+    return extent(result) if result.status is Status.PASS else cause(result)
+
+
 def errata(audit: Audit) -> dict[str, list[Result]]:
     """The recorded errata that this run confirmed, by the name of their kind, the worst first."""
     failed = [result for result in audit.claims if result.status is Status.FAIL]

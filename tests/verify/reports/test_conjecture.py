@@ -51,5 +51,12 @@ def test_what_was_not_proved_is_not_drawn_or_called_so(id, outcome, extent):
     assert ([reach.extent for reach in reaches], plots) == ([extent], [])
 
 
+@pytest.mark.parametrize("format", ["html", "md"])
+def test_a_stored_record_is_called_recorded_and_is_no_pass(format):
+    run = audit_here("berry.conjecture-records")
+    assert run.claims[0].status == "UNCHECKED"
+    assert render(run, format).count("Recorded, not replayed: a proof for all real beta") >= 2
+
+
 def test_a_run_without_the_conjecture_says_nothing_of_it(sample):
     assert "conjecture" not in render(sample, "markdown")
