@@ -16,16 +16,8 @@ from verify.reports.reading import printable
 # Layout only: the converter also passes on links and styles.
 _ATTRIBUTES = {
     *("accent", "columnalign", "displaystyle", "fence", "form", "largeop", "linethickness"),
-    *(
-        "lspace",
-        "mathvariant",
-        "maxsize",
-        "minsize",
-        "movablelimits",
-        "rspace",
-        "stretchy",
-        "width",
-    ),
+    *("lspace", "mathvariant", "maxsize", "minsize", "movablelimits", "rspace"),
+    *("stretchy", "width"),
 }
 _RELATIONS = set("=≠<>≤≥≈→⇒⟹⇔⟺∧∨∈")
 _SIGNS = set("+−±")
@@ -120,6 +112,8 @@ def _text(element: Element) -> str:
             return parts[0] + _ACCENTS[parts[1]]
         case "msup" if set(parts[1]) <= set("′″"):
             return _grouped(parts[0]) + parts[1]
+        case "msub" if parts[0].endswith("|") and parts[0].count("|") % 2:  # evaluated at a point
+            return f"[{parts[0][:-1].strip()} at {parts[1].strip()}]"
         case tag if tag in _SCRIPTS:
             scripts = zip(_SCRIPTS[tag], parts[1:], strict=False)
             base = parts[0] if element[0].tag in ("mi", "mo") else _grouped(parts[0])

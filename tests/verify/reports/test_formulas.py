@@ -18,6 +18,7 @@ from verify.reports.formulas import as_mathml, as_text
         (r"e^{- \frac{t^{2}}{8}}", "e^(−(t^2)/8)"),
         (r"\Delta_{N}{\left(r',l \right)} \geq -1", "Δ_N(r′, l) ≥ −1"),
         (r"\sum_{i=1}^{n} \hat{\sigma}", "∑_(i = 1)^n σ̂"),
+        (r"2 \left. x - 1 \right|_{\substack{ x=0 }}", "2[x − 1 at x = 0]"),
         (r"\binom{n}{k}", "(n choose k)"),
         (r"\begin{cases} 1 & x > 0 \\ 0 & \text{else} \end{cases} + 1", "{1, x > 0; 0, else} + 1"),
         (r"\sqrt[3]{x}", r"\sqrt[3]{x}"),
