@@ -23,7 +23,8 @@ from numeric.strategic import enclosures
 Array: TypeAlias = NDArray[Any]
 
 _BLOCK = 16_000
-_FARTHEST = 1e150
+# Out here even the logarithms have overflowed.
+_FARTHEST = 1e160
 _NORMAL_PEAK = 1 / math.sqrt(2 * math.pi)
 
 
@@ -41,7 +42,7 @@ class _Terms(NamedTuple):
 
     def log(self) -> Array:
         decay = np.where(self.boundary == 0, -np.inf, self.decay)
-        top = np.maximum(self.exponent, decay)
+        top = np.maximum(self.exponent, decay).clip(np.finfo(float).min)
         scaled = _Terms(self.factor, self.exponent - top, self.boundary, decay - top)
         return np.asarray(top + np.log(scaled.value()))
 
@@ -59,7 +60,7 @@ def _in_blocks(function: Callable[..., Array]) -> Callable[..., Array]:
         arrays = np.broadcast_arrays(*(np.asarray(argument, float) for argument in arguments))
         points, *shape = (array.reshape(-1) for array in arrays)
         result = np.empty(points.size)
-        with np.errstate(under="ignore", over="ignore"):
+        with np.errstate(under="ignore", over="ignore", divide="ignore"):
             for start in range(0, result.size, _BLOCK):
                 piece = slice(start, start + _BLOCK)
                 result[piece] = function(points[piece], *(_shrunk(each[piece]) for each in shape))
@@ -151,7 +152,7 @@ def logpdf(y: Array, alpha: Array, beta: Array, c: Array) -> Array:
     result = _density(y, alpha, beta, c).log()
     at_zero = abs(result) < 1e-3 + 1e-4 * np.minimum(abs(alpha), 100)
     _redo(result, at_zero, lambda *point: enclosures.pdf(*point).log(), y, alpha, beta, c)
-    return np.where(np.isinf(y), -np.inf, result)
+    return result
 
 
 @_in_blocks

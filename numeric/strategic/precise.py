@@ -93,4 +93,6 @@ def _exact(value: Exact | Mpf, name: str) -> Fraction:
         raise InputError(f"{name} must lie between -1e12 and 1e12, not {value}")
     if isinstance(number, Fraction):
         return number
+    if number and mpmath.mag(number) < -enclosures.MAX_BITS:  # its fraction would fill the memory
+        raise InputError(f"{name} is too close to 0: {mpmath.nstr(number)}")
     return Fraction(*map(int, mpmath.libmp.to_rational(number._mpf_)))

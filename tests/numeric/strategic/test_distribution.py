@@ -58,6 +58,8 @@ def assert_close(found, true):
 @example((19, 19, 0, 0))
 @example((7.19327312223736e-07, 24.70657842967673, 0.0001840282740468535, -4.3368753773919545e-08))
 @example((1e-9, 37, 0, 0))
+@example((0, 25, 0, 0))
+@example((0, 25.000001, 0, 0))
 @example((0.04, -50, 0, 0))
 @example((math.log(50) / 100, -50, 0, 0))
 @example((1e9 + 1, 2, 1e9, -3))
@@ -124,6 +126,14 @@ def test_it_broadcasts_and_has_the_usual_ends():
     assert np.isnan(law.cdf(np.nan))
 
 
+@pytest.mark.parametrize("alpha", [-50, 0, 2, 50])
+def test_the_logarithms_are_right_until_they_overflow(alpha):
+    law, y = bandit(alpha, 1, 0), np.array([1e149, 1e152, 1.8e154, 1e155, 1e300, np.inf])
+    expected = [-5e297, -5e303, -1.62e308, -np.inf, -np.inf, -np.inf]
+    for found in (law.logpdf(y), law.logpdf(-y), law.logsf(y), law.logcdf(-y)):
+        assert found == pytest.approx(expected, rel=1e-14)
+
+
 def test_it_can_be_fitted():
     sample = bandit.rvs(2, 0, 0, size=2000, random_state=2)
     assert bandit.fit(sample, fbeta=0, fc=0, floc=0, fscale=1)[0] == pytest.approx(2, abs=0.1)
@@ -142,6 +152,11 @@ def test_any_number_of_digits():
     y = precise.isf("1e-50", *shape, digits=300)
     assert abs((1 - literal_cdf(y, *floats)) * 10**50 - 1) < 1e-295
     assert mpmath.mp.dps == 15
+
+
+def test_an_mpmath_number_with_a_vast_exponent_is_refused():
+    with pytest.raises(InputError, match="y is too close to 0"):
+        precise.pdf(mpmath.mpf("1e-10000000000"), 1)
 
 
 def test_digits_far_beyond_doubles():

@@ -59,6 +59,15 @@ def test_a_level_that_is_attained_is_used_in_full():
     assert OrderTest(*opposite_coins("0.95"), 1).size == Fraction(1, 20)
 
 
+def test_the_level_holds_where_doubles_round_the_size_down():
+    arms = opposite_coins("0.7")  # as doubles, 0.7 and 0.3 are both too small
+    exact = OrderTest(*arms, 65).null.lattice.law(exact=True)
+    for rough in ("0.01", "0.05"):
+        attained = exact.beyond(OrderTest(*arms, 65, rough).critical)
+        level = Fraction(math.floor(attained * 10**30), 10**30)
+        assert exact.beyond(OrderTest(*arms, 65, level).critical) <= level < attained
+
+
 def test_calibration_tells_apart_values_that_doubles_cannot():
     test = OrderTest(*opposite_coins(Fraction(1, 2) + Fraction(1, 10**25)), 20)
     assert test.size <= test.level < test.null.beyond(test.critical, inclusive=True)
