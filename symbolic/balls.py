@@ -7,7 +7,7 @@ from functools import reduce
 from typing import Any
 
 import sympy as sp
-from flint import arb, fmpq
+from flint import arb, ctx, fmpq
 
 _NAMES = "exp log erf erfc gamma sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh"
 
@@ -60,12 +60,17 @@ def ball_sign(ball: arb) -> int | None:
 def _arguments(part: sp.Expr) -> tuple[sp.Expr, ...]:
     if part.func in FUNCTIONS or part.is_Rational or part in _CONSTANTS:
         return tuple(part.args)
+    if isinstance(part, sp.CRootOf) and part.is_real:
+        return ()
     raise NotImplementedError(f"no ball arithmetic for {part.func.__name__}")
 
 
 def _apply(part: sp.Expr, arguments: list[arb]) -> arb:
     if part.is_Rational:
         return arb(fmpq(part.p, part.q))
+    if isinstance(part, sp.CRootOf):
+        near = part.eval_rational(dx=sp.Rational(1, 2**ctx.prec))
+        return arb(fmpq(near.p, near.q), fmpq(1, 2**ctx.prec))
     if not arguments:
         return _CONSTANTS[part]()
     # Otherwise a bounded function such as sin could hide an undefined argument.

@@ -22,8 +22,9 @@ from symbolic.boxes import (
     sample_points,
 )
 from symbolic.ranges import Range, UnboundedError, bounds, hull
+from symbolic.reading import read_statement, require_exact_reals
 from symbolic.smt import prove_holds
-from symbolic.verdicts import Proved, Refuted, Unsettled, Verdict, require_exact
+from symbolic.verdicts import Proved, Refuted, Unsettled, Verdict
 
 DEFAULT_WORK = 1_000_000
 _METHOD = "bisection in ball arithmetic"
@@ -56,9 +57,9 @@ def prove_on_box(
     >>> prove_on_box(sp.log(1 + x) >= x - x**2 / 2, {x: (sp.Rational(-1, 2), 1)}).witness["x"]
     Fraction(-1, 2)
     """
-    inequality = sp.sympify(inequality, strict=True)
-    require_exact(inequality)
+    inequality = read_statement(inequality)
     whole = {symbol: read_range(symbol, ends) for symbol, ends in box.items()}
+    require_exact_reals(inequality, *whole)
     if missing := sorted(map(str, inequality.free_symbols - whole.keys())):
         raise ValueError(f"the box gives no range for {', '.join(missing)}")
     if inequality in (sp.true, sp.false):  # sympy has decided it from the symbols' assumptions

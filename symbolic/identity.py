@@ -5,21 +5,18 @@ from itertools import islice
 
 import sympy as sp
 
-from symbolic.branches import Conditions, branches, creases, equations, implied, requirements
-from symbolic.sampling import Comparison, Sampler, solved_symbols
-from symbolic.verdicts import (
-    Proved,
-    Refuted,
-    Unsettled,
-    Verdict,
-    conditional_latex,
-    require_exact,
-)
+from symbolic.branches import Conditions, branches, creases, equations, implied
+from symbolic.domains import domain, outermost
+from symbolic.reading import read_hypotheses, require_exact_reals
+from symbolic.sampling import Point, Sampler, solved_symbols
+from symbolic.smt import undefined_at
+from symbolic.verdicts import Proved, Refuted, Unsettled, Verdict, conditional_latex
 
 _METHOD = "sympy reduces the difference to zero"
 # The bolder the reduction, the more points must agree first.
 _FIRST_SAMPLES, _FURTHER_SAMPLES = 3, 40
 _MOST_BRANCHES = 256
+_CALCULUS = (sp.Integral, sp.Sum, sp.Product, sp.Derivative)
 _CIRCULAR = (sp.sin, sp.cos, sp.tan, sp.sinh, sp.cosh, sp.tanh)
 
 
@@ -48,19 +45,29 @@ def prove_equal(left: sp.Expr, right: sp.Expr, given: Iterable[sp.Basic] = ()) -
     'a side is undefined at x = 1, which the hypotheses allow'
     """
     left, right = sp.sympify(left, strict=True), sp.sympify(right, strict=True)
-    conditions = tuple(sp.sympify(condition, strict=True) for condition in given)
-    require_exact(left, right, *conditions)
+    if not (isinstance(left, sp.Expr) and isinstance(right, sp.Expr)):
+        raise TypeError("prove_equal takes two sides: give a whole statement to prove_holds")
+    conditions = read_hypotheses(given)
+    require_exact_reals(left, right, *conditions)
     formulas = (conditional_latex(sp.Eq(left, right, evaluate=False), conditions),)
-    smooth = sp.And(*creases(sp.Tuple(left, right)))
-    left, right = left.doit(), right.doit()
-    needs = list(requirements(sp.Tuple(left, right)))
+    written = sp.Tuple(left, right)
+    # Evaluating an integral or the like loses what it needs, so that is read from it first.
+    operable = sp.And(*map(domain, outermost(written, _CALCULUS)))
     try:
+        if not _is_defined("a sum, integral or derivative", operable, conditions):
+            raise _OpenError("what is summed, integrated or differentiated may be undefined")
+        if any(limit.free_symbols for limit in written.atoms(sp.Limit)):
+            raise _OpenError("sympy's limits hold only for typical values of their parameters")
+        if written.has(sp.Sum, sp.Product):  # sympy's closed form may miss the first few cases
+            term_by_term = Sampler(left, right, conditions)
+            _agreements(term_by_term, term_by_term.small_points())
+        left, right = left.doit(), right.doit()
         used_z3 = _reduce(left - right, conditions, Sampler(left, right, conditions))
+        smooth = sp.And(*creases(written))
         if smooth is not sp.true and not isinstance(implied(smooth, conditions), Proved):
             raise _OpenError(f"a derivative may meet a kink: add {smooth} to the hypotheses")
-        # A Piecewise may keep a term away from the points where it is undefined.
-        guarded = sp.Tuple(left, right).has(sp.Piecewise)
-        met = [need is not None and _is_met(need, conditions, guarded) for need in needs]
+        needs = domain(sp.Tuple(left, right))
+        everywhere = _is_defined("a side", needs, conditions)
     except _DifferError as error:
         return Refuted(method="ball arithmetic", formulas=formulas, witness=error.args[0])
     except (_OpenError, NotImplementedError) as error:
@@ -68,17 +75,18 @@ def prove_equal(left: sp.Expr, right: sp.Expr, given: Iterable[sp.Basic] = ()) -
     return Proved(
         method=_METHOD,
         formulas=formulas,
-        scope="all parameters" + ("" if all(met) else " for which both sides are defined"),
-        trusts=("sympy", "z3") if used_z3 or any(met) else ("sympy",),
+        scope="all parameters" + ("" if everywhere else " for which both sides are defined"),
+        trusts=("sympy", "z3") if used_z3 or (operable & smooth & needs) != sp.true else ("sympy",),
     )
 
 
 def _reduce(difference: sp.Expr, given: Conditions, sampler: Sampler) -> bool:
     """Show that every branch of the difference is zero, and say whether z3 had a part in it."""
-    samples = sampler.comparisons()
-    if not _agreements(islice(samples, _FIRST_SAMPLES)):
+    samples = sampler.points()
+    if not _agreements(sampler, samples, _FIRST_SAMPLES):
         model = implied(sp.false, given)
-        if not (isinstance(model, Refuted) and _agreements(sampler.comparisons_at(model.witness))):
+        points = sampler.points_at(model.witness) if isinstance(model, Refuted) else ()
+        if not _agreements(sampler, points):
             raise _OpenError(
                 "found no point that meets the hypotheses and where both sides are defined"
             )
@@ -94,33 +102,35 @@ def _reduce(difference: sp.Expr, given: Conditions, sampler: Sampler) -> bool:
             branch, used_z3 = branch.subs(solved_symbols((*given, *edges))), True
             if any(form == 0 for form in _normal_forms(branch)):
                 continue
-        _agreements(islice(samples, _FURTHER_SAMPLES))
+        _agreements(sampler, samples, _FURTHER_SAMPLES)
         if sp.simplify(branch) == 0:
             continue
         vanishes = sp.false if branch.is_number else sp.Eq(branch, 0, evaluate=False)
         verdict, used_z3 = implied(vanishes, region), True
         if isinstance(verdict, Refuted):
-            _agreements(sampler.comparisons_at(verdict.witness))
+            _agreements(sampler, sampler.points_at(verdict.witness))
         if not isinstance(verdict, Proved):
             raise _OpenError("the difference did not reduce to zero, and no witness was found")
     return used_z3
 
 
-def _agreements(comparisons: Iterable[Comparison]) -> int:
+def _agreements(sampler: Sampler, points: Iterable[Point], most: int | None = None) -> int:
+    comparisons = (each for each in map(sampler.compare, points) if each is not None)
     count = 0
-    for witness in comparisons:
+    for witness in islice(comparisons, most):
         if witness:
             raise _DifferError(witness)
         count += 1
     return count
 
 
-def _is_met(need: sp.Basic, given: Conditions, guarded: bool) -> bool:
-    verdict = implied(need, given)
-    if isinstance(verdict, Refuted) and not guarded:
-        point = ", ".join(f"{name} = {value}" for name, value in verdict.witness.items())
-        raise _OpenError(f"a side is undefined at {point}, which the hypotheses allow")
-    return isinstance(verdict, Proved)
+def _is_defined(what: str, needs: sp.Basic, given: Conditions) -> bool:
+    """One need at a time, so that one which z3 cannot settle hides no other."""
+    verdicts = [implied(need, given) for need in sp.ordered({*sp.And.make_args(needs)} - {sp.true})]
+    for verdict in verdicts:
+        if isinstance(verdict, Refuted):
+            raise _OpenError(undefined_at(what, verdict))
+    return all(isinstance(verdict, Proved) for verdict in verdicts)
 
 
 def _normal_forms(difference: sp.Expr) -> Iterator[sp.Expr]:

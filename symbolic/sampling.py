@@ -1,7 +1,8 @@
-"""Exact points at which to compare the two sides of an identity in ball arithmetic."""
+"""Exact points that meet given conditions, and two sides compared there in ball arithmetic."""
 
 import random
 from collections.abc import Iterator, Mapping
+from itertools import islice, product
 from typing import TypeAlias
 
 import sympy as sp
@@ -9,13 +10,14 @@ from flint import arb, ctx
 from sympy.core.function import AppliedUndef
 
 from symbolic.balls import ball_sign, enclose
+from symbolic.replay import BITS, fits, truth
 
 Point: TypeAlias = dict[sp.Symbol, sp.Expr]
 # The inputs and values where the sides differ. It is empty where they agree.
 Comparison: TypeAlias = dict[str, object]
 
 _ATTEMPTS = 1000
-_BITS = 256
+_SMALL, _SMALL_ATTEMPTS = (0, 1, 2, 3, -1), 125
 
 
 class Sampler:
@@ -25,36 +27,44 @@ class Sampler:
         parts = sp.Tuple(left, right, *conditions)
         self.symbols = sorted(parts.free_symbols, key=sp.default_sort_key)
         self.examples = _example_functions(parts)
-        if self.examples:
-            parts = parts.subs(self.examples).doit()
+        for function, example in self.examples.items():
+            parts = parts.replace(function, example)
+        parts = parts.doit() if self.examples else parts
         self.sides, self.conditions = parts[:2], parts[2:]
         self.solved = solved_symbols(self.conditions)
+        self.free = [symbol for symbol in self.symbols if symbol not in self.solved]
 
-    def comparisons(self) -> Iterator[Comparison]:
-        """One for each seeded random point that is admissible."""
+    def points(self) -> Iterator[Point]:
+        """The admissible ones among seeded random points."""
         generator = random.Random(0)
-        free = [symbol for symbol in self.symbols if symbol not in self.solved]
-        for attempt in range(_ATTEMPTS if free else 1):
-            yield from self._compare({symbol: _draw(symbol, generator, attempt) for symbol in free})
+        for attempt in range(_ATTEMPTS if self.free else 1):
+            yield from self._admitted({x: _draw(x, generator, attempt) for x in self.free})
 
-    def comparisons_at(self, named: Mapping[str, object]) -> Iterator[Comparison]:
-        """One for a solver's model, if it is admissible."""
-        return self._compare({x: sp.sympify(named.get(str(x), 1)) for x in self.symbols})
+    def small_points(self) -> Iterator[Point]:
+        """Small whole numbers, at which a formula for the general case tends to break."""
+        for values in islice(product(_SMALL, repeat=len(self.free)), _SMALL_ATTEMPTS):
+            yield from self._admitted(dict(zip(self.free, map(sp.Integer, values), strict=True)))
 
-    def _compare(self, point: Point) -> Iterator[Comparison]:
-        point |= {symbol: value.xreplace(point) for symbol, value in self.solved.items()}
-        if not all(_fits(value, symbol) for symbol, value in point.items()):
-            return
-        if not all(_holds_at(condition, point) for condition in self.conditions):
-            return
-        with ctx.workprec(_BITS):
+    def points_at(self, named: Mapping[str, object]) -> Iterator[Point]:
+        """A solver's model, if it is admissible."""
+        return self._admitted({x: sp.sympify(named.get(str(x), 1)) for x in self.symbols})
+
+    def compare(self, point: Point) -> Comparison | None:
+        """None where a side has no value."""
+        with ctx.workprec(BITS):
             left, right = (_enclose_at(side, point) for side in self.sides)
             gap = left - right
         if ball_sign(gap):
-            inputs = {str(name): value for name, value in (point | self.examples).items()}
-            yield inputs | {"left side": left.str(15), "right side": right.str(15)}
-        elif gap.is_finite():
-            yield {}
+            return self.named(point) | {"left side": left.str(15), "right side": right.str(15)}
+        return {} if gap.is_finite() else None
+
+    def named(self, point: Point) -> dict[str, object]:
+        return {str(name): value for name, value in (point | self.examples).items()}
+
+    def _admitted(self, point: Point) -> Iterator[Point]:
+        point |= {symbol: value.xreplace(point) for symbol, value in self.solved.items()}
+        if fits(point) and all(truth(condition, point) for condition in self.conditions):
+            yield point
 
 
 def solved_symbols(conditions: tuple[sp.Basic, ...]) -> Point:
@@ -81,7 +91,8 @@ def _enclose_at(side: sp.Expr, point: Point) -> arb:
         return enclose(side, {symbol: enclose(value) for symbol, value in point.items()})
     except NotImplementedError:  # sympy may still know the term at exact arguments
         try:
-            return enclose(side.xreplace(point))
+            is_sum = side.has(sp.Sum, sp.Product)
+            return enclose(side.subs(point).doit() if is_sum else side.xreplace(point))
         except (TypeError, ValueError):  # it refuses to order complex numbers and nan
             return enclose(sp.nan)
 
@@ -110,14 +121,3 @@ def _draw(symbol: sp.Symbol, generator: random.Random, attempt: int) -> sp.Ratio
     # The first two attempts try each sign, so that three samples never share one by chance.
     sign = (1, -1)[attempt] if attempt < 2 else generator.choice((1, -1))
     return size * (1 if symbol.is_nonnegative else -1 if symbol.is_nonpositive else sign)
-
-
-def _fits(value: sp.Expr, symbol: sp.Symbol) -> bool:
-    return all(getattr(value, f"is_{fact}") is truth for fact, truth in symbol.assumptions0.items())
-
-
-def _holds_at(condition: sp.Basic, point: Point) -> bool:
-    try:
-        return condition.xreplace(point) is sp.true
-    except TypeError:  # sympy refuses to order complex numbers and nan
-        return False

@@ -12,17 +12,15 @@ import z3
 from sympy.core.function import AppliedUndef
 from sympy.logic.boolalg import Boolean
 
-from symbolic.verdicts import (
-    Proved,
-    Refuted,
-    Unsettled,
-    Verdict,
-    conditional_latex,
-    require_exact,
-)
+from symbolic.domains import domain
+from symbolic.reading import read_hypotheses, read_statement, require_exact_reals
+from symbolic.replay import Values, fits, sign_of_gap, truth
+from symbolic.sampling import Sampler
+from symbolic.verdicts import Proved, Refuted, Unsettled, Verdict, conditional_latex, point_text
 
 SECONDS = 30
 _QUICK_SECONDS = 0.5
+_NO_VARIABLES = {"statement": "false"}
 
 
 class Holds(Boolean):  # type: ignore[misc]
@@ -74,48 +72,62 @@ def prove_holds(
 ) -> Verdict:
     """Prove `goal` for all real values of its symbols that meet `given`.
 
-    Symbols keep their sign and integer assumptions. Any other term, such as exp(x) or f(x), is
-    an unknown real number, so a proof covers only the points where such terms are real.
-    Hypotheses that z3 finds contradictory prove nothing, and a countermodel counts only once exact
-    arithmetic has confirmed it.
+    Symbols keep their sign and integer assumptions. To z3 any other term, such as exp(x) or f(x),
+    is an unknown real number. So a pass also needs the goal to be defined wherever the hypotheses
+    hold, and an exact point at which they do. A countermodel counts only once it is replayed.
 
     >>> x, y = sp.symbols("x y", real=True)
     >>> type(prove_holds(x * y <= sp.Max(x, y), given=[x >= 0, x <= 1, y >= 0, y <= 1])).__name__
     'Proved'
     """
-    goal = sp.sympify(goal, strict=True)
-    conditions = tuple(sp.sympify(condition, strict=True) for condition in given)
-    require_exact(goal, *conditions)
-    formulas = (conditional_latex(goal, conditions),)
+    goal, conditions = read_statement(goal), read_hypotheses(given)
+    require_exact_reals(goal, *conditions)
+    verdict = _follows_or_sampled(goal, conditions, seconds)
+    if isinstance(verdict, Proved) and (doubt := _doubt(goal, conditions, seconds)):
+        verdict = Unsettled(method="z3", reason=doubt)
+    return replace(verdict, formulas=(conditional_latex(goal, conditions),))
 
-    def unsettled(reason: str) -> Unsettled:
-        return Unsettled(method="z3", formulas=formulas, reason=reason)
 
-    verdict = follows(goal, conditions, seconds)
-    if not isinstance(verdict, Proved):
-        return replace(verdict, formulas=formulas)
-    query = _Query(seconds)
-    query.term(goal)
-    hypotheses = [query.term(condition) for condition in conditions]
-    if query.solve(*hypotheses, query.defined) != z3.sat:
-        return unsettled("z3 could not show that the hypotheses are satisfiable")
-    if query.divisors and query.solve(*hypotheses, f"(not {query.defined})") != z3.unsat:
-        return unsettled("the hypotheses do not keep every denominator away from zero")
-    return replace(verdict, formulas=formulas)
+def _doubt(goal: sp.Basic, given: Sequence[sp.Basic], seconds: float) -> str:
+    """Why an implication that z3 has proved may yet say nothing, if there is a reason."""
+    if not isinstance(_follows_or_sampled(sp.false, given, seconds), Refuted):
+        return "found no point to show that the hypotheses are satisfiable"
+    defined = follows(domain(goal), given, seconds)
+    if isinstance(defined, Refuted):
+        return undefined_at("the goal", defined)
+    return "" if isinstance(defined, Proved) else "a term of the goal may be undefined"
+
+
+def undefined_at(what: str, found: Refuted) -> str:
+    if found.witness == _NO_VARIABLES:
+        return f"{what} has a term that is not a real number"
+    return f"{what} is undefined at {point_text(found.witness)}, which the hypotheses allow"
+
+
+def _follows_or_sampled(goal: sp.Basic, given: Sequence[sp.Basic], seconds: float) -> Verdict:
+    """z3 picks its countermodel knowing nothing of exp and the like, so chance may do better."""
+    verdict = follows(goal, given, seconds, likely=goal is not sp.false)
+    if isinstance(verdict, Unsettled):
+        sampler = Sampler(sp.S.Zero, sp.S.Zero, _counterexample(goal, given))
+        for point in sampler.points():
+            return Refuted(method="ball arithmetic", witness=sampler.named(point) or _NO_VARIABLES)
+    return verdict
 
 
 def follows(
     goal: sp.Basic, given: Sequence[sp.Basic], seconds: float = SECONDS, *, likely: bool = True
 ) -> Verdict:
-    """The bare implication, wherever no denominator is zero. It may hold vacuously.
+    """The bare implication, wherever the goal and hypotheses are defined. It may hold vacuously.
 
     `likely=False` only saves time, where a countermodel is expected.
     """
-    query = _Query(seconds)
-    assertions = [*map(query.term, given), f"(not {query.term(goal)})"]
-    if likely and query.is_plainly_impossible(*assertions, query.defined):
+    if goal is sp.true:
         return Proved(method="z3", trusts=("z3",))
-    while (answer := query.solve(*assertions, query.defined)) == z3.sat:
+    query, wanted = _Query(seconds), _counterexample(goal, given)
+    assertions = [*map(query.term, wanted)]
+    if likely and query.is_plainly_impossible(*assertions):
+        return Proved(method="z3", trusts=("z3",))
+    while (answer := query.solve(*assertions)) == z3.sat:
         values = query.values()
         if not (congruences := _broken_congruences(values)):
             break
@@ -126,20 +138,17 @@ def follows(
         return Proved(method="z3", trusts=("z3",))
     if answer != z3.sat:
         return Unsettled(method="z3", reason="z3 gave up")
-    if (
-        all(_fits(unknown, value) for unknown, value in values.items())
-        and all(_truth(condition, values) is sp.true for condition in given)
-        and _truth(goal, values) is sp.false
-    ):
+    if fits(values) and all(truth(statement, values) for statement in wanted):
         shown = values | {relation: values[relation] > 0 for relation in query.relations}
-        witness = {_name(term): value for term, value in shown.items()} or {"statement": "false"}
-        return Refuted(method="z3, replayed exactly", witness=witness)
+        witness = {_name(term): value for term, value in shown.items()}
+        return Refuted(method="z3, replayed exactly", witness=witness or _NO_VARIABLES)
     return Unsettled(method="z3", reason="z3's countermodel is not one in exact arithmetic")
 
 
-@cache
-def _fits(unknown: sp.Expr, value: sp.Rational) -> bool:
-    return bool(sp.check_assumptions(value, unknown))
+def _counterexample(goal: sp.Basic, given: Sequence[sp.Basic]) -> tuple[sp.Basic, ...]:
+    """All that is true at one."""
+    statements = (*given, sp.Not(goal), *map(domain, (*given, goal)))
+    return tuple(dict.fromkeys(each for each in statements if each is not sp.true))
 
 
 @cache
@@ -147,26 +156,26 @@ def _name(term: sp.Expr) -> str:
     return str(term)
 
 
-def _truth(statement: sp.Basic, values: dict[sp.Expr, sp.Rational]) -> sp.Basic | None:
-    try:
-        return statement.xreplace(values)
-    except (TypeError, ValueError):  # sympy refuses to order complex numbers and nan
-        return None
-
-
-def _broken_congruences(values: dict[sp.Expr, sp.Rational]) -> list[sp.Basic]:
+def _broken_congruences(values: Values) -> list[sp.Basic]:
     """z3 sees f(x) and f(y) as two numbers, so it must be told when x = y makes them one."""
-    calls: dict[tuple[Any, ...], list[sp.Expr]] = {}
-    for call in values:
-        if isinstance(call, AppliedUndef):
-            point = (call.func, *(argument.xreplace(values) for argument in call.args))
-            calls.setdefault(point, []).append(call)
+    points = {
+        call: [argument.xreplace(values) for argument in call.args]
+        for call in values
+        if isinstance(call, AppliedUndef)
+    }
     return [
         sp.Or(*map(sp.Ne, one.args, other.args), sp.Eq(one, other))
-        for group in calls.values()
-        if len({values[call] for call in group}) > 1
-        for one, other in combinations(group, 2)
+        for one, other in combinations(points, 2)
+        if (one.func, len(one.args)) == (other.func, len(other.args))
+        if values[one] != values[other]
+        if not any(map(_surely_differ, points[one], points[other]))
     ]
+
+
+def _surely_differ(one: sp.Expr, other: sp.Expr) -> bool:
+    if one.is_Rational and other.is_Rational:
+        return bool(one != other)
+    return bool(sign_of_gap(one, other, {}))
 
 
 def _strategy(context: Any, seconds: float) -> Any:
@@ -178,19 +187,14 @@ def _strategy(context: Any, seconds: float) -> Any:
 
 
 class _Query:
-    """sympy to z3, remembering the unknowns, their assumptions and every denominator."""
+    """sympy to z3, remembering the unknowns and their assumptions."""
 
     def __init__(self, seconds: float) -> None:
         self.seconds = seconds
         self.unknowns: dict[sp.Expr, str] = {}
         self.declarations: list[str] = []
-        self.divisors: list[str] = []
         self.relations: list[sp.Expr] = []
         self.model: Any = None
-
-    @property
-    def defined(self) -> str:
-        return _call("and true")(*(f"(distinct {divisor} 0.0)" for divisor in self.divisors))
 
     def term(self, expression: sp.Basic) -> str:
         if expression is sp.true or expression is sp.false:
@@ -201,10 +205,7 @@ class _Query:
         if expression.is_Pow and expression.exp.is_Integer:
             base = self.term(expression.base)
             power = f"(let ((x {base})) (* 1.0{' x' * abs(int(expression.exp))}))"
-            if expression.exp >= 0:
-                return power
-            self.divisors.append(base)
-            return f"(/ 1.0 {power})"
+            return power if expression.exp >= 0 else f"(/ 1.0 {power})"
         if isinstance(expression, sp.Piecewise) and expression.args[-1].cond is sp.true:
             result = self.term(expression.args[-1].expr)
             for value, condition in reversed(expression.args[:-1]):
@@ -237,10 +238,9 @@ class _Query:
             f"(declare-const {name} {'Int' if expression.is_integer else 'Real'})",
             *(f"(assert ({order} {name} 0))" for order, assumed in signs.items() if assumed),
         ]
-        if isinstance(expression, AppliedUndef):
-            for part in sp.preorder_traversal(expression):
-                if isinstance(part, sp.Symbol | AppliedUndef):
-                    self._unknown(part)
+        for part in sp.preorder_traversal(expression):  # a replay needs values for these
+            if isinstance(part, sp.Symbol | AppliedUndef):
+                self._unknown(part)
         return name
 
     def is_plainly_impossible(self, *assertions: str) -> bool:
@@ -261,16 +261,20 @@ class _Query:
         solver.from_string("".join([*self.declarations, *map("(assert {})".format, assertions)]))
         return solver
 
-    def values(self) -> dict[sp.Expr, sp.Rational]:
-        """The model as rationals. What it leaves open gets values that are far apart."""
+    def values(self) -> dict[sp.Expr, sp.Expr]:
+        """The model as exact numbers. What it leaves open gets values that are far apart."""
         found = {declared.name(): self.model[declared] for declared in self.model.decls()}
         values = {}
         for index, (expression, name) in enumerate(self.unknowns.items(), 1):
             if not isinstance(expression, sp.Symbol | AppliedUndef):
                 continue
-            if (value := found.get(name)) is None:
-                values[expression] = sp.Integer(10 * index)
-            else:
-                value = value.approx(20) if z3.is_algebraic_value(value) else value
-                values[expression] = sp.Rational(value.as_string())
+            value = found.get(name)
+            values[expression] = sp.Integer(10 * index) if value is None else _number(value)
         return values
+
+
+def _number(value: Any) -> sp.Expr:
+    if not z3.is_algebraic_value(value):
+        return sp.Rational(value.as_string())
+    coefficients = [sp.Rational(coefficient.as_string()) for coefficient in value.poly()]
+    return sp.rootof(sp.Poly(coefficients[::-1], sp.Symbol("t")), value.index() - 1)

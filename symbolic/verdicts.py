@@ -35,11 +35,8 @@ class Unsettled(Verdict):
     reason: str
 
 
-def require_exact(*expressions: sp.Basic) -> None:
-    """Refuse floats: a proof about 0.1 as a float is a proof about another number."""
-    for expression in expressions:
-        if floats := expression.atoms(sp.Float):
-            raise TypeError(f"{min(floats)} is a float: write it with sympy.Rational")
+def point_text(witness: Mapping[str, object]) -> str:
+    return ", ".join(f"{name} = {value}" for name, value in witness.items())
 
 
 def conditional_latex(conclusion: sp.Basic, given: tuple[sp.Basic, ...]) -> str:

@@ -12,7 +12,7 @@ from symbolic.proofs.obligations import CONCLUSION, Line, argument, citation, co
 from symbolic.proofs.terms import substitute
 from symbolic.proofs.wording import text
 from symbolic.smt import follows
-from symbolic.verdicts import Proved, Refuted, Unsettled, Verdict, conditional_latex
+from symbolic.verdicts import Proved, Refuted, Unsettled, Verdict, conditional_latex, point_text
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -166,7 +166,7 @@ def _show_all(where: str, lines: Sequence[Line]) -> Verdict:
         verdict = _show(line.statement, known)
         duty = f"{line.duty}, {text(line.statement)},"
         if isinstance(verdict, Refuted):
-            model = ", ".join(f"{name} = {value}" for name, value in verdict.witness.items())
+            model = point_text(verdict.witness)
             reason = f"{where}: {duty} does not follow; a countermodel is {model}"
             return Gap(method=verdict.method, reason=reason)
         if isinstance(verdict, Unsettled):

@@ -10,22 +10,15 @@ from functools import cached_property
 from typing import Any
 
 import sympy as sp
-from sympy.logic.boolalg import Boolean
 
 from symbolic.proofs.terms import require_in_language
+from symbolic.reading import read_hypotheses, read_statement, require_exact_reals
 
 
 def _term(value: Any) -> sp.Basic:
     term = sp.sympify(value, strict=True)
     require_in_language(term)
     return term
-
-
-def _statement(value: Any) -> sp.Basic:
-    # A Python bool is what `==` gives in place of an equation.
-    if not isinstance(value, Boolean) or isinstance(value, sp.Symbol):
-        raise TypeError(f"{value!r} is not a statement: write an equation as sympy.Eq(a, b)")
-    return _term(value)
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,8 +59,9 @@ class Fact:
     id: str = ""
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "conclusion", _statement(self.conclusion))
-        object.__setattr__(self, "given", tuple(map(_statement, self.given)))
+        object.__setattr__(self, "conclusion", _term(read_statement(self.conclusion)))
+        object.__setattr__(self, "given", tuple(map(_term, read_hypotheses(self.given))))
+        require_exact_reals(*self.variables)
 
     @cached_property
     def variables(self) -> list[sp.Symbol]:
@@ -110,7 +104,7 @@ class Case:
 
     def __init__(self, when: sp.Basic, *cited: Fact | Instance) -> None:
         instances = tuple(item if isinstance(item, Instance) else item.at({}) for item in cited)
-        object.__setattr__(self, "when", _statement(when))
+        object.__setattr__(self, "when", _term(read_statement(when)))
         object.__setattr__(self, "instances", instances)
 
 

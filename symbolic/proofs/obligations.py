@@ -6,8 +6,9 @@ from functools import cache
 
 import sympy as sp
 
+from symbolic.domains import is_integer
 from symbolic.proofs.facts import Instance, Lemma
-from symbolic.proofs.terms import denominators, is_integer, ranges, substitute
+from symbolic.proofs.terms import denominators, ranges, substitute
 
 CONCLUSION = "the conclusion"
 

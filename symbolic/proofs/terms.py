@@ -16,8 +16,9 @@ from sympy.core.function import AppliedUndef
 from sympy.core.relational import Relational
 from sympy.functions.elementary.piecewise import ExprCondPair
 
+from symbolic.domains import SIGNS, is_integer
+from symbolic.reading import require_exact_reals
 from symbolic.smt import Holds
-from symbolic.verdicts import require_exact
 
 # The whole language, with what each operation means on fractions.
 _OPERATIONS: dict[Any, Callable[..., Any]] = {
@@ -43,7 +44,6 @@ _OPERATIONS: dict[Any, Callable[..., Any]] = {
     sp.Equivalent: lambda *parts: len(set(parts)) == 1,
     Holds: bool,
 }
-_SIGNS = {"positive": sp.Gt, "nonnegative": sp.Ge, "negative": sp.Lt, "nonpositive": sp.Le}
 
 
 def unknown_function(name: str, text: str = "", latex: str = "") -> Any:
@@ -82,12 +82,12 @@ class UnknownRelation:
 
 @cache
 def require_in_language(term: sp.Basic) -> None:
-    require_exact(term)
+    require_exact_reals(term)
     for part in sp.preorder_traversal(term):
         if isinstance(part, sp.Symbol):
             ranges(part)
         elif isinstance(part, AppliedUndef):
-            if any(getattr(part, f"is_{kind}") is not None for kind in (*_SIGNS, "rational")):
+            if any(getattr(part, f"is_{kind}") is not None for kind in (*SIGNS, "rational")):
                 raise TypeError(f"say what is known of {part.func} in an Assumption")
         elif not (part.is_Rational or part in (sp.true, sp.false) or _is_operation(part)):
             raise TypeError(f"a proof cannot hold {part}: name it with unknown_function")
@@ -102,18 +102,14 @@ def _is_operation(term: sp.Basic) -> bool:
 @cache
 def ranges(variable: sp.Symbol) -> tuple[Callable[[sp.Expr], sp.Basic], ...]:
     """What a value must meet to stand for this variable: its sign, and being an integer."""
-    assumed = {kind: True for kind in (*_SIGNS, "integer") if getattr(variable, f"is_{kind}")}
+    assumed = {kind: True for kind in (*SIGNS, "integer") if getattr(variable, f"is_{kind}")}
     if not variable.assumptions0.items() <= sp.Dummy(real=True, **assumed).assumptions0.items():
         raise TypeError(f"{variable} may be declared real, an integer or of one sign, and no more")
     return tuple(is_integer if kind == "integer" else _has_sign(kind) for kind in assumed)
 
 
 def _has_sign(kind: str) -> Callable[[sp.Expr], sp.Basic]:
-    return lambda value: _SIGNS[kind](value, 0)
-
-
-def is_integer(value: sp.Expr) -> sp.Basic:
-    return sp.Eq(sp.floor(value), value)
+    return lambda value: SIGNS[kind](value, 0)
 
 
 def substitute(term: sp.Basic, values: Mapping[sp.Expr, sp.Expr]) -> sp.Basic:
@@ -157,8 +153,14 @@ def evaluate(term: sp.Basic, meaning: Mapping[Any, Any]) -> Any:
     if term.is_Rational:
         return Fraction(term.p, term.q)
     if term.is_Symbol:
-        return meaning[term]
+        return _exact(meaning[term], term)
     if term is sp.true or term is sp.false:
         return bool(term)
     operation = meaning[term.func] if isinstance(term, AppliedUndef) else _OPERATIONS[term.func]
-    return operation(*(evaluate(part, meaning) for part in term.args))
+    return _exact(operation(*(evaluate(part, meaning) for part in term.args)), term)
+
+
+def _exact(value: Any, term: sp.Basic) -> Any:
+    if isinstance(value, float):
+        raise TypeError(f"{term} has the float value {value}: give a Fraction")
+    return value

@@ -25,6 +25,8 @@ TRUE = [
     (sp.sin(2 * x), 2 * sp.sin(x) * sp.cos(x)),
     (log(p**2), 2 * log(p)),
     (sp.Sum(k, (k, 0, n)), n * (n + 1) / 2),
+    (sp.Sum(f(k), (k, 0, 1)), f(0) + f(1)),
+    (sp.Sum(k, (k, 0, n)) * sp.Integral(y, (y, 0, 2)), sp.Derivative(x**2, x, 2) * n * (n + 1) / 2),
     (sp.factorial(n + 1), (n + 1) * sp.factorial(n)),
     (sp.Derivative(f(x) ** 2, x), 2 * f(x) * f(x).diff(x)),
     (sp.Integral(exp(-p * x), (x, 0, sp.oo)), 1 / p),
@@ -136,6 +138,61 @@ def test_no_branch_cut_is_crossed(left, right):
     assert not isinstance(prove_equal(left, right), Proved)
 
 
+whole = sp.Symbol("j", integer=True)
+UNCOVERED = sp.Piecewise((x, x > -(10**6)))
+SWITCH = sp.Piecewise((1, y > 0), (2, True))
+
+
+@pytest.mark.parametrize(
+    ("left", "right", "hypothesis"),
+    [
+        (sp.Sum(1, (k, 1, whole)), whole, whole >= 0),
+        (sp.Sum(x**k, (k, 0, n)), (1 - x ** (n + 1)) / (1 - x), sp.Ne(x, 1)),
+        (sp.Integral(y**-2, (y, x, 1)), 1 / x - 1, x > 0),
+        (sp.Derivative(log(x), x) * x, 1, x > 0),
+        (sp.gamma(x + 1), x * sp.gamma(x), x > 0),
+        (UNCOVERED, UNCOVERED, x > -9),
+        (SWITCH + sqrt(x + 10**6), sqrt(x + 10**6) + SWITCH, x > -9),
+    ],
+    ids=str,
+)
+def test_what_evaluation_would_hide_must_be_defined(left, right, hypothesis):
+    assert isinstance(prove_equal(left, right), Unsettled)
+    assert prove_equal(left, right, [hypothesis]).scope == "all parameters"
+
+
+@pytest.mark.parametrize(
+    ("left", "right"),
+    [
+        (sp.Sum(abs(k), (k, -n, 0)), -n * (n + 1) / 2),
+        (sp.Sum(k, (k, 0, p)), p * (p + 1) / 2),
+        (sp.Integral((y - 1) ** -2, (y, -p, 2)), -1 - 1 / (p + 1)),
+        (sp.Integral(sp.cos(y) ** -2, (y, 0, 3)), sp.tan(3)),
+        (sp.Limit(x * y / (x * y + 1), y, sp.oo), 1),
+        (sp.Derivative(sqrt(sp.Symbol("u") ** 2)) ** 2, 1),
+    ],
+    ids=str,
+)
+def test_sympys_formula_for_the_typical_case_proves_nothing(left, right):
+    assert isinstance(prove_equal(left, right), Unsettled)
+
+
+@pytest.mark.parametrize("power", [0, 1])
+def test_a_sum_is_also_added_up_term_by_term(power):
+    alternating = sp.Sum(k**power * (-1) ** k * sp.binomial(n, k), (k, 0, n))
+    assert prove_equal(alternating, 0).witness["n"] == power
+
+
+def test_no_witness_comes_from_where_a_sum_or_derivative_has_no_meaning():
+    assert not isinstance(prove_equal(sp.Derivative(log(x), x), 1 / abs(x)), Refuted)
+    assert not isinstance(prove_equal(sp.Sum(1, (k, 1, whole)), sp.Max(whole, 0)), Refuted)
+
+
+def test_a_denominator_in_one_alternative_does_not_exclude_the_other():
+    either = sp.Eq(x, 99) | (1 / (x - 99) > 0)
+    assert prove_equal(sp.sign(x - 99), 1, [either]).witness["x"] == 99
+
+
 def test_a_pole_that_cannot_be_located_limits_the_scope():
     assert "both sides are defined" in prove_equal(sp.tan(x) * sp.cos(x), sp.sin(x)).scope
 
@@ -161,3 +218,8 @@ def test_floats_and_text_are_refused():
         prove_equal(x / 10, 0.1 * x)
     with pytest.raises(sp.SympifyError):
         prove_equal("x", x)
+
+
+def test_an_equation_is_no_side():
+    with pytest.raises(TypeError, match="two sides"):
+        prove_equal(sp.Eq(x, 1), True)

@@ -23,6 +23,10 @@ CONDITIONAL = [
     (sp.Equivalent(x > 0, y > 0, z > 0), [sp.Eq(x, y), sp.Eq(y, z)]),
     (sp.Eq(f(x), f(y)), [sp.Eq(x, y)]),
     (sp.Eq(f(f(x)), x), [sp.Eq(f(x), x)]),
+    (sp.Piecewise((y, x <= 0), (1 / x, True)) > 0, [y > 0]),
+    (sp.Implies(x > 0, x + 1 / x >= y), [y <= 2]),
+    (y > 2, [y > sp.exp(x), sp.exp(x) > 2]),
+    (sp.sqrt(x) + y >= sp.sqrt(x), [y >= 0, x >= 0]),
     (x > sp.Rational(-2, 3), [x >= sp.Rational(-1, 3)]),
 ]
 
@@ -50,8 +54,18 @@ def test_a_witness_does_not_depend_on_earlier_queries():
     [
         (x > 5, [x > y, y > x], "satisfiable"),
         (x > 5, [2 * n > 0, 2 * n < 2], "satisfiable"),
-        (sp.Eq(x * (y + 1) / y, x + x / y), [], "denominator"),
-        (sp.Ne(x**2, 2), [], "exact arithmetic"),
+        (sp.Eq(x * (y + 1) / y, x + x / y), [], "undefined at y = 0"),
+        (x > 5, [sp.exp(x) < x, x > 6], "satisfiable"),
+        (y > 0, [sp.pi < 3 * y, y < 1], "satisfiable"),
+        (y > 0, [sp.Eq(sp.Symbol("even", even=True), y), sp.Eq(y, 1)], "satisfiable"),
+        (sp.Eq(y, 0), [sp.Eq((x + sp.I) ** 2 + y**2, 0)], "satisfiable"),
+        (sp.Max(sp.sqrt(x), y) >= sp.sqrt(x), [], "undefined at x = -"),
+        (sp.log(x) + y >= sp.log(x), [y >= 0, x >= 0], "x = 0"),
+        (f(1 / x) + y >= f(1 / x), [y >= 0], "x = 0"),
+        (sp.tan(x) + y >= sp.tan(x), [y >= 0], "may be undefined"),
+        (sp.Eq(sp.gamma(x + 1), x * sp.gamma(x)), [x >= 0, x < 1], "exact arithmetic"),
+        (sp.Eq(f(sp.sin(x) ** 2 + sp.cos(x) ** 2), f(1)), [sp.Eq(x, 2)], "two values"),
+        (sp.Eq(sp.Sum(f(n), (n, 0, 1)), f(0) + f(1)), [], "exact arithmetic"),
         (sp.exp(x) >= 1 + x, [], "exact arithmetic"),
         (sp.Ne(sp.Symbol("even", even=True), n), [sp.Eq(n, 1)], "exact arithmetic"),
     ],
@@ -63,13 +77,21 @@ def test_what_is_neither_proved_nor_refuted(goal, hypotheses, cause):
     assert cause in verdict.reason
 
 
+@pytest.mark.parametrize("polynomial", [x**2 - 2, x**3 + x - 1, x**5 - 4 * x + 1], ids=str)
+def test_an_irrational_countermodel_is_replayed_exactly(polynomial):
+    for root in sp.real_roots(polynomial):
+        near = sp.Rational(round(root.evalf(), 2))
+        there = [abs(x - near) < sp.Rational(1, 10)]
+        assert prove_holds(sp.Ne(polynomial, 0), there).witness == {"x": root}
+
+
+def test_a_witness_is_found_where_z3_cannot_see_one():
+    witness = prove_holds(sp.exp(x) <= 5 + x**2).witness
+    assert sp.exp(witness["x"]) > 5 + witness["x"] ** 2
+
+
 def test_symbols_that_share_a_name_are_different():
     assert not isinstance(follows(sp.Symbol("x", positive=True) * x >= 0, []), Proved)
-
-
-def test_a_float_is_refused():
-    with pytest.raises(TypeError, match="float"):
-        prove_holds(x >= 0.1)
 
 
 @given(*[st.fractions(-5, 5, max_denominator=6)] * 2)
