@@ -23,24 +23,40 @@ from verify.results import Audit, Result, read_audit
 if TYPE_CHECKING:
     from symbolic.bisection import prove_on_box
     from symbolic.identity import prove_equal
+    from symbolic.proofs import (
+        HYPOTHESIS,
+        Assumption,
+        Case,
+        Lemma,
+        UnknownRelation,
+        prove,
+        unknown_function,
+    )
     from symbolic.smt import prove_holds
-    from verify.proofs import proof_claim
+    from verify.proofs import Model, UndefinedError, proof_claim
     from verify.reports.comparison import compare
     from verify.reports.formats import render, write_reports
     from verify.runner import audit, audit_here
 
 __all__ = [
+    "HYPOTHESIS",
+    "Assumption",
     "Audit",
+    "Case",
     "Claim",
     "Erratum",
     "Evidence",
     "Fault",
+    "Lemma",
+    "Model",
     "Outcome",
     "Paper",
     "Plot",
     "Result",
     "Series",
     "Status",
+    "UndefinedError",
+    "UnknownRelation",
     "agree",
     "as_outcome",
     "audit",
@@ -54,6 +70,7 @@ __all__ = [
     "for_examples",
     "holds",
     "proof_claim",
+    "prove",
     "prove_equal",
     "prove_holds",
     "prove_on_box",
@@ -61,23 +78,27 @@ __all__ = [
     "render",
     "unchecked",
     "undecided",
+    "unknown_function",
     "write_reports",
 ]
 
 _ON_FIRST_USE = {
-    "audit": "verify.runner",
-    "audit_here": "verify.runner",
-    "compare": "verify.reports.comparison",
-    "proof_claim": "verify.proofs",
-    "prove_equal": "symbolic.identity",
-    "prove_holds": "symbolic.smt",
-    "prove_on_box": "symbolic.bisection",
-    "render": "verify.reports.formats",
-    "write_reports": "verify.reports.formats",
+    "symbolic.bisection": ["prove_on_box"],
+    "symbolic.identity": ["prove_equal"],
+    "symbolic.proofs": [
+        *("HYPOTHESIS", "Assumption", "Case", "Lemma"),
+        *("UnknownRelation", "prove", "unknown_function"),
+    ],
+    "symbolic.smt": ["prove_holds"],
+    "verify.proofs": ["Model", "UndefinedError", "proof_claim"],
+    "verify.reports.comparison": ["compare"],
+    "verify.reports.formats": ["render", "write_reports"],
+    "verify.runner": ["audit", "audit_here"],
 }
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _ON_FIRST_USE:
-        raise AttributeError(f"verify.api has no {name}")
-    return getattr(importlib.import_module(_ON_FIRST_USE[name]), name)
+    for module, names in _ON_FIRST_USE.items():
+        if name in names:
+            return getattr(importlib.import_module(module), name)
+    raise AttributeError(f"verify.api has no {name}")

@@ -4,7 +4,9 @@ import math
 import statistics
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
+from decimal import Decimal
 from fractions import Fraction
+from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
 from verify.claims import SEED
@@ -19,6 +21,8 @@ Answer = bool | tuple[bool, Mapping[str, object]] | None
 
 # A report knows the pictures of convergence studies by it.
 STUDY_AXIS = "absolute error"
+# Below this, an error that stops falling may be only the rounding of doubles.
+_ROUNDING = 1e-13
 
 
 def for_all(
@@ -38,7 +42,7 @@ def for_all(
     for case in cases:
         if not isinstance(case, Mapping):
             raise TypeError(f'a case is a dict of arguments, such as {{"n": 3}}, not {case!r}')
-        truth, values = _read(predicate(**case))
+        truth, values = _read(predicate(**{name: _unbounded(x) for name, x in case.items()}))
         if evidence in (Evidence.PROOF, Evidence.CERTIFIED) and _has_float({**case, **values}):
             evidence = Evidence.NUMERICAL
         if truth is False:
@@ -139,7 +143,8 @@ def converges(
     """Study whether |error(n)| falls like n^-rate or faster. It is support, never proof.
 
     It passes if the fitted order is at least 3/4 of `rate`, and the last two sizes alone show at
-    least half of it. It fails if the last two show under a quarter. Between, it is undecided.
+    least half of it. It fails if the last two show under a quarter, unless rounding or a dip in an
+    oscillating error can explain that. Otherwise it is undecided.
 
     >>> converges(lambda n: (1 + 1 / n) ** n - math.e, [10, 100, 1000], rate=1).status
     <Status.PASS: 'PASS'>
@@ -168,7 +173,8 @@ def converges(
     }
     if fitted >= 0.75 * rate and last >= 0.5 * rate:
         return holds(Evidence.NUMERICAL, **details)
-    if last < 0.25 * rate:
+    dipped = errors[-2] < errors[-1] <= 2 * guide[-1]
+    if last < 0.25 * rate and errors[-1] > _ROUNDING and not dipped:
         return fails(Evidence.NUMERICAL, witness={label: observed}, **details)
     return undecided(
         f"the fitted order {fitted:.2f} neither shows nor rules out {rate:g}", **details
@@ -187,6 +193,11 @@ def _read(answer: object) -> tuple[bool | None, Mapping[str, object]]:
     return bool(truth), values
 
 
+def _unbounded(value: Any) -> Any:
+    """numpy's integers wrap around in silence: there, 2**64 is 0."""
+    return int(value) if hasattr(value, "dtype") and isinstance(value, Integral) else value
+
+
 def _has_float(value: object) -> bool:
     """Whether a float of Python, numpy, sympy, mpmath or gmpy2 is in it."""
     if isinstance(value, int | str | Fraction):
@@ -199,4 +210,8 @@ def _has_float(value: object) -> bool:
         return True
     if hasattr(value, "free_symbols") and hasattr(value, "atoms"):
         return any(atom.is_Float for atom in value.atoms())
-    return isinstance(value, float | complex) or type(value).__name__ in ("mpf", "mpc", "mpfr")
+    return isinstance(value, float | complex | Decimal) or type(value).__name__ in (
+        "mpf",
+        "mpc",
+        "mpfr",
+    )

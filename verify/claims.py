@@ -8,6 +8,7 @@ import traceback
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from pathlib import Path
 from typing import Annotated, Any, TypeAlias
 
 from pydantic import StringConstraints
@@ -92,6 +93,7 @@ class Claim:
     full: Overrides
     seconds: float | None
     module: str = ""
+    origin: str = ""  # the file and line that declare it
 
     @property
     def id(self) -> str:
@@ -145,32 +147,54 @@ def claim(
         raise InputError(f"the time limit of {id} must be positive and finite, not {seconds}")
     if erratum and erratum.correction == id:
         raise InputError(f"{id} cannot be its own correction")
+    if not isinstance(place, Place | str):
+        raise InputError(f'the place of {id} must be text, or paper.at("Lemma 1")')
+    used = _several(uses)
+    if not all(isinstance(each, Claim | str) for each in used):
+        raise InputError(f"{id} may use only claims and their ids")
     named_controls = _named(controls)
-    frames = (frame for frame, _ in traceback.walk_stack(inspect.currentframe()))
-    loading = (f.f_globals.get("__name__", "") for f in frames if f.f_code.co_name == "<module>")
-    module = next(loading, "")  # not the caller's, which may be a helper such as proof_claim
+    module, origin = _declarer()
 
     def declare(check: Callable[..., Finding]) -> Claim:
-        for overrides in (*named_controls.values(), full or {}):
-            try:
-                inspect.signature(check).bind(**overrides)
-            except TypeError as error:
-                raise InputError(f"the check of {id} does not fit its arguments: {error}") from None
+        _require_fit(check, {}, f"the check of {id} needs a default for every argument")
+        _require_fit(check, full or {}, f"`full` does not fit the check of {id}")
+        for name, overrides in named_controls.items():
+            _require_fit(check, overrides, f"the control '{name}' does not fit the check of {id}")
         statement = Statement(
             id=id,
             place=OWN_CLAIMS.at(place) if isinstance(place, str) else place,
             text=" ".join((check.__doc__ or "").split()),
             formula=formula,
             given=_several(given),
-            uses=tuple(used if isinstance(used, str) else used.id for used in _several(uses)),
+            uses=tuple(each if isinstance(each, str) else each.id for each in used),
             erratum=erratum,
             note=note,
             tags=_several(tags),
         )
-        DECLARED.append(Claim(statement, check, named_controls, full or {}, seconds, module))
+        DECLARED.append(
+            Claim(statement, check, named_controls, full or {}, seconds, module, origin)
+        )
         return DECLARED[-1]
 
     return declare
+
+
+def _declarer() -> tuple[str, str]:
+    """The module being loaded, and its line. The caller may be a helper such as proof_claim."""
+    for frame, line in traceback.walk_stack(inspect.currentframe()):
+        if frame.f_code.co_name == "<module>":
+            file = Path(frame.f_code.co_filename).name
+            return frame.f_globals.get("__name__", ""), f"{file}, line {line}"
+    return "", ""
+
+
+def _require_fit(check: Callable[..., Finding], overrides: Overrides, complaint: str) -> None:
+    signature = inspect.signature(check)
+    try:
+        signature.bind(**overrides)
+    except TypeError as error:
+        takes = ", ".join(signature.parameters) or "no argument"
+        raise InputError(f"{complaint}: {error} (it takes {takes})") from None
 
 
 def _several(items: Iterable[Any] | Claim) -> tuple[Any, ...]:

@@ -63,7 +63,7 @@ def _run(claim: Claim, overrides: Overrides) -> Outcome:
     try:
         return as_outcome(claim.check(**overrides))
     except (Exception, SystemExit) as error:
-        return Outcome(status=Status.ERROR, reason=describe_crash(error, claim.check))
+        return Outcome(status=Status.ERROR, reason=_describe_crash(error, claim.check))
 
 
 def _run_control(claim: Claim, name: str) -> Control:
@@ -72,9 +72,13 @@ def _run_control(claim: Claim, name: str) -> Control:
     return Control(name=name, status=outcome.status, detail=witness or outcome.reason)
 
 
-def describe_crash(error: BaseException, check: object) -> str:
-    """The error, and the last line of the check's own file that it passed through."""
-    source = getattr(getattr(check, "__code__", None), "co_filename", "")
-    lines = [f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == source]
-    where = f"{Path(source).name}, line {lines[-1]}: " if lines else ""
-    return f"{where}{describe_error(error)}"
+def _describe_crash(error: BaseException, check: object) -> str:
+    """The error, and the last line of the check's own file that it passed through.
+
+    A fault in what the check returned passes through none, and gets the check's first line.
+    """
+    if (code := getattr(check, "__code__", None)) is None:
+        return describe_error(error)
+    frames = traceback.extract_tb(error.__traceback__)
+    lines = [code.co_firstlineno, *(f.lineno for f in frames if f.filename == code.co_filename)]
+    return f"{Path(code.co_filename).name}, line {lines[-1]}: {describe_error(error)}"

@@ -114,7 +114,8 @@ def _choose(
         chosen.add(id)
         for needed in sorted(set(known[id].statement.needs) - chosen):
             if needed not in known:
-                raise InputError(f"{id} refers to {needed}, and there is no such claim")
+                missing = f"{id} refers to {needed}, and there is no such claim"
+                raise InputError(f"{known[id].origin}: {missing}")
             pending.append(needed)
     claims = {id: claim for id, claim in known.items() if id in chosen}
     dependency_order(claim.statement for claim in claims.values())
@@ -139,5 +140,6 @@ def _by_id(*claims: Claim) -> dict[str, Claim]:
     found: dict[str, Claim] = {}
     for claim in claims:
         if found.setdefault(claim.id, claim) is not claim:
-            raise InputError(f"two claims have the id {claim.id}")
+            places = f"{found[claim.id].origin} and {claim.origin}"
+            raise InputError(f"two claims have the id {claim.id}: {places}")
     return found

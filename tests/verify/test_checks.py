@@ -54,6 +54,11 @@ def test_a_float_is_never_certified(value):
     assert shown.evidence is Evidence.NUMERICAL
 
 
+def test_numpys_integers_do_not_wrap_around():
+    cases = ({"n": n} for n in np.arange(64, 70))
+    assert for_all(cases, lambda n: 2**n < 1000, scope="n < 70").witness == {"n": 64}
+
+
 def test_hypothesis_shrinks_its_witness_and_repeats_itself():
     def search(limit):
         return for_examples({"n": st.integers(0, 10**6)}, lambda n: n < limit, scope="n")
@@ -87,6 +92,9 @@ def test_a_route_that_breaks_down_neither_passes_nor_rejects(value):
         (lambda n: n**-0.5, "UNDECIDED"),
         (lambda n: 0.0, "UNDECIDED"),
         (lambda n: math.nan, "UNDECIDED"),
+        (lambda n: 2.0**-n + 1e-16, "UNDECIDED"),  # only rounding stops it
+        (lambda n: (1e-6 if n == 100 else 1) / n, "UNDECIDED"),  # it dips on its way down
+        (lambda n: 1 / n - 0.0099, "FAIL"),  # it dips on its way to another limit
         (lambda n: 1 / n + 0.1, "FAIL"),
         (lambda n: 1e3 / n**4 + 1e-4, "FAIL"),  # a steep start must not hide a floor
     ],

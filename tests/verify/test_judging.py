@@ -87,6 +87,12 @@ def test_a_crash_names_its_line():
     assert reason == f"test_judging.py, line {line}: ZeroDivisionError: division by zero"
 
 
+def test_a_wrong_return_names_the_line_of_its_check():
+    bare = made("a", True)
+    line = bare.check.__code__.co_firstlineno
+    assert judge(bare).reason.startswith(f"test_judging.py, line {line}: TypeError: a check must")
+
+
 def test_a_failure_that_a_generator_returns_is_not_lost():
     def steps():
         yield PROOF

@@ -8,11 +8,19 @@ import sympy as sp
 from sympy import Eq
 
 from numeric.errors import InputError
-from symbolic.proofs import HYPOTHESIS, Assumption, Case, Lemma, unknown_function
+from verify.api import (
+    HYPOTHESIS,
+    Assumption,
+    Case,
+    Lemma,
+    Model,
+    UndefinedError,
+    proof_claim,
+    unknown_function,
+)
 from verify.claims import claim
 from verify.judging import judge
 from verify.outcomes import Evidence, Status, fails
-from verify.proofs import Model, UndefinedError, proof_claim
 from verify.runner import audit_here
 
 n = sp.Symbol("n", integer=True)
@@ -69,6 +77,18 @@ def test_an_idle_hypothesis_is_an_error():
 def test_a_guard_that_meets_no_case_is_an_error():
     nowhere = replace(MODEL, draw=lambda rng, _: {n: -1}, cases=1)
     assert judged(closed_form(), guard=nowhere).status is Status.ERROR
+
+
+def test_a_float_in_a_model_is_no_exact_evaluation():
+    with pytest.raises(TypeError, match="float"):
+        replace(MODEL, meaning={total: lambda n: float(MEANING[total](n))})(STEP)
+
+
+def test_a_control_may_have_only_an_irrational_countermodel():
+    x = sp.Symbol("x", real=True)
+    result = judged(Lemma("root", x > 1, [Eq(x**2, 2), x > 0], id="root"))
+    assert (result.status, result.controls) == (Status.PASS, 2)
+    assert "x = -sqrt(2)" in result.control_results[1].detail
 
 
 def test_a_cross_check_must_agree():

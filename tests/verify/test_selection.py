@@ -87,12 +87,19 @@ def test_a_files_functions_can_be_pickled_as_numbas_cache_needs(file):
         ("@claim('a', seconds=0)\ndef f(): pass\n", "line 2: the time limit"),
         (
             "@claim('a', controls=[{'k': 1}])\ndef f(): pass\n",
-            "line 2: the check of a does not fit",
+            "line 2: the control 'k = 1' does not fit the check of a",
         ),
         ("@claim('a', controls={'k': 1})\ndef f(k=0): pass\n", "line 2: a control is a dict"),
-        ("@claim('a')\ndef f(k): pass\n", "line 2: the check of a does not fit"),
+        ("@claim('a')\ndef f(k): pass\n", "line 2: the check of a needs a default"),
         ("@claim('a', erratum='typo')\ndef f(): pass\n", "line 2: "),
-        ("@claim('a')\ndef f(): pass\n@claim('a')\ndef f(): pass\n", "two claims have the id a"),
+        (
+            "@claim('a')\ndef f(): pass\n@claim('a')\ndef f(): pass\n",
+            "two claims have the id a: mine.py, line 2 and mine.py, line 4",
+        ),
+        ("@claim('a', full={'n': 9})\ndef f(k=0): pass\n", "argument 'n' (it takes k)"),
+        ("@claim('a', uses='b')\ndef f(): pass\n", "mine.py, line 2: a refers to b"),
+        ("@claim('a', uses=[print])\ndef f(): pass\n", "line 2: a may use only claims"),
+        ("@claim('a', Paper(key='p', title='P'))\ndef f(): pass\n", "line 2: the place of a"),
         ("x = 1\n", "defines no claim"),
     ],
 )
