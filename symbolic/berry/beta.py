@@ -145,20 +145,26 @@ EQUATION_44 = Lemma(
 # Two more pairs of priors with equal means, for the third and the sixth term.
 _THIRD = (SCALED.shifted(phi, 0), LEFT.won)
 _SIXTH = (SCALED, LEFT.shifted(l / lp, 1))
-STEP_43 = Lemma(
-    "the step for (43)",
-    inequality_43(N, m),
-    [
-        *(N >= 2, lp > 0, phi > 0, phi <= 1, m >= 1, m * lp <= l),
-        inequality_43(N - 1, m + 1),  # (45), for terms 1 and 5 together
-        *(inequality_42(N - 1, *_THIRD), inequality_42(N - 1), inequality_42(N - 1, *_SIXTH)),
-    ],
+_BEFORE_43 = [
+    *(N >= 2, lp > 0, phi > 0, phi <= 1, m >= 1, m * lp <= l),
+    inequality_43(N - 1, m + 1),  # (45), for terms 1 and 5 together
+    *(inequality_42(N - 1, *_THIRD), inequality_42(N - 1), inequality_42(N - 1, *_SIXTH)),
+]
+TERMS_44 = Lemma(
+    "the signs in (44)",
+    And(SIX_TERMS[0] + SIX_TERMS[4] >= 0, *(SIX_TERMS[i] >= 0 for i in (1, 2, 3, 5))),
+    _BEFORE_43,
     proof=[
-        EQUATION_44,
         _no_worse(SCALED.shifted(m, 0), LEFT.won, than=_THIRD),
         _no_worse(SCALED.shifted(m, 0), LEFT.lost, than=(SCALED, LEFT)),
         _no_worse(SCALED, LEFT.shifted(m, 1), than=_SIXTH),
     ],
+)
+STEP_43 = Lemma(
+    "the step for (43)",
+    inequality_43(N, m),
+    _BEFORE_43,
+    proof=[EQUATION_44, TERMS_44],
     id="berry.theorem-6-step-43",
 )
 

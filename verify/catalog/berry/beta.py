@@ -54,6 +54,7 @@ equation_44 = proved(
     lemmas.EQUATION_44,
     "(44)",
     "By (12), Δ_N(φl + m, φl′; l, l′) + Δ_N(φl, φl′; l + m, l′) is the sum of the six terms (44).",
+    given=["beta priors, with φ > 0, m ≥ 0 and N ≥ 2"],
 )
 
 step_43 = proved(

@@ -1,10 +1,12 @@
 """§3: Lemma 1, and Theorem 3's reduction of the conjecture to equal means."""
 
+from collections.abc import Iterator
 from fractions import Fraction
 from itertools import product
 
 import sympy as sp
 
+from numeric.berry.priors import Measure, Prior
 from symbolic.berry import equivalence, monotonicity
 from symbolic.berry.beta import THEOREM_3_BETA
 from symbolic.berry.formulas import tau1, tau2, two_point_mean
@@ -14,9 +16,16 @@ from symbolic.identity import prove_equal
 from symbolic.smt import prove_holds
 from symbolic.verdicts import Proved
 from verify.catalog import BERRY
-from verify.catalog.berry.meaning import proved
+from verify.catalog.berry.meaning import (
+    EDGES,
+    INTERIOR,
+    exact_delta,
+    finite_measures,
+    prior_or_none,
+    proved,
+)
 from verify.catalog.berry.monotonicity import ONE_MEASURE, POSSIBLE
-from verify.checks import Answer, for_all
+from verify.checks import Answer, for_all, for_examples
 from verify.claims import Erratum, Fault, claim
 from verify.outcomes import Evidence, Finding, fails, unchecked, undecided
 
@@ -176,12 +185,65 @@ theorem_3_two_point = proved(
 )
 
 
-@claim("berry.theorem-3", BERRY.at("Theorem 3"), uses=[bracket, given_theta])
+@claim(
+    "berry.theorem-3-finite-measures",
+    BERRY.at("Theorem 3"),
+    given=["both arms have the same finite measure μ, which may have atoms at 0 and 1"],
+    controls={"N_R ≤ N_L dropped": {"ordered": False}, "θ beyond Eρ": {"beyond": 1}},
+    full={"longest": 6, "examples": 3000},
+    note="θ* is irrational as a rule, or does not exist, so the left arm stops at a whole θ. The "
+    "cases include equal means, and those in which the paper's proof has its gap.",
+)
+def theorem_3_finite_measures(
+    ordered: bool = True, beyond: int = 0, longest: int = 3, examples: int = 60
+) -> Iterator[Finding]:
+    """Let N_R ≤ N_L and Eρ ≥ Eλ, and let θ ≥ 0 be the last whole number up to l′ − r′ with
+    E(l + θ, l′ − θ) ≤ Eρ. Then Δ_N(r, r′; l, l′) ≥ Δ_N(r, r′; l + θ, l′ − θ) ≥ 0."""
+    from hypothesis import strategies as st
+
+    def reduces(N: int, measure: Measure, right: tuple[int, int], left: tuple[int, int]) -> Answer:
+        first, second = prior_or_none(*right, measure), prior_or_none(*left, measure)
+        if not (first and second and first.mean >= second.mean):
+            return None
+        if ordered and sum(right) > sum(left):
+            return None
+        path = [Prior(left[0] + t, left[1] - t, measure) for t in range(left[1] - right[1] + 1)]
+        path = path or [second]
+        last = max(t for t, prior in enumerate(path) if prior.mean <= first.mean)
+        moved = min(last + beyond, len(path) - 1)
+        before, after = (exact_delta(N, first, path[t]) for t in (0, moved))
+        return before >= after >= 0, {"θ": moved, "Δ": before, "Δ after θ": after}
+
+    measures = [*EDGES, *INTERIOR[1:]]
+    exponents = [*product(range(3), repeat=2)]
+    grid = product((1, longest), measures, exponents, exponents)
+    cases = (dict(zip(("N", "measure", "right", "left"), case, strict=True)) for case in grid)
+    scope = f"N = 1 or {longest}, whole exponents up to 2, μ = {' or '.join(map(str, measures))}"
+    yield for_all(cases, reduces, scope=scope)
+
+    pairs = st.tuples(st.integers(0, 6), st.integers(0, 6))
+    yield for_examples(
+        {
+            "N": st.integers(1, longest + 1),
+            "measure": finite_measures(),
+            "right": pairs,
+            "left": pairs,
+        },
+        reduces,
+        scope=f"measures with 2 to 6 atoms, exponents up to 6, N ≤ {longest + 1}",
+        examples=examples,
+    )
+
+
+@claim(
+    "berry.theorem-3", BERRY.at("Theorem 3"), uses=[bracket, given_theta, theorem_3_finite_measures]
+)
 def theorem_3() -> Finding:
     """Over all measures μ, the Statement is equivalent to Berry's conjecture."""
     return unchecked(
         "For a general μ, θ* comes from the intermediate value theorem, and an atom at 1 needs a "
-        "limit of measures. Both are beyond the proof kit; the other steps are proved."
+        "limit of measures. Both are beyond the proof kit. The other steps are proved, and "
+        "berry.theorem-3-finite-measures tests the reduction exactly."
     )
 
 

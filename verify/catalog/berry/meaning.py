@@ -31,6 +31,17 @@ EDGES = [*map(Measure.parse, ("0,1/2", "1/2,1"))]
 _MEASURES = [BETA, *INTERIOR, *EDGES, Measure.parse("0,1"), Measure.parse("2/5")]
 
 
+def finite_measures() -> Any:
+    """For hypothesis: two to four atoms inside (0, 1), with or without atoms at 0 and 1."""
+    from hypothesis import strategies as st
+
+    return st.builds(
+        lambda points, ends: Measure.finite(*((f"{x}/12", 1) for x in points | ends)),
+        st.sets(st.integers(1, 11), min_size=2, max_size=4),
+        st.sets(st.sampled_from([0, 12])),
+    )
+
+
 @cache
 def exact_delta(horizon: int, right: Prior, left: Prior) -> Fraction:
     from numeric.berry import engine

@@ -51,7 +51,10 @@ def possibility_region(least: int = 0) -> Finding:
         prove_equal(after, before * sp.exp(m * log(x) + n * log(1 - x)), [x < 1]),
         prove_holds(m * a + n * b <= 0, [a <= 0, b <= 0, m >= least, n >= 0]),
     ]
-    return trusting(steps, "log ≤ 0 on (0, 1]", "a smaller integrand has a smaller integral")
+    at_the_ends = "0^m ≤ 1, for atoms at 0 and 1"
+    return trusting(
+        steps, "log ≤ 0 on (0, 1]", at_the_ends, "a smaller integrand has a smaller integral"
+    )
 
 
 @claim(

@@ -7,7 +7,13 @@ from typing import Any
 
 from numeric.berry.priors import Measure, Prior
 from verify.catalog import BERRY
-from verify.catalog.berry.meaning import EDGES, INTERIOR, exact_delta, prior_or_none
+from verify.catalog.berry.meaning import (
+    EDGES,
+    INTERIOR,
+    exact_delta,
+    finite_measures,
+    prior_or_none,
+)
 from verify.checks import Answer, for_all, for_examples
 from verify.claims import Erratum, Fault, claim
 from verify.outcomes import Finding
@@ -66,15 +72,9 @@ def _on_grid(rule: Rule, measures: Sequence[Measure], longest: int, ahead: bool 
 def _on_samples(rule: Rule, longest: int, examples: int) -> Finding:
     from hypothesis import strategies as st
 
-    inside = st.sets(st.integers(1, 11), min_size=2, max_size=4)
-    measures = st.builds(
-        lambda points, ends: Measure.finite(*((f"{x}/12", 1) for x in points | ends)),
-        inside,
-        st.sets(st.sampled_from([0, 12])),
-    )
     pairs = st.tuples(st.integers(0, 6), st.integers(0, 6))
     return for_examples(
-        {"N": st.integers(1, longest), "measure": measures}
+        {"N": st.integers(1, longest), "measure": finite_measures()}
         | dict.fromkeys(("right", "shift", "left"), pairs),
         partial(_obeys, rule, True),
         scope=f"measures with 2 to 6 atoms, exponents and shifts up to 6, N ≤ {longest}",

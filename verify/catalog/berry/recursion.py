@@ -3,6 +3,7 @@
 from symbolic.berry.monotonicity import TWO_PULLS
 from symbolic.berry.recursion import ONE_PULL, PROPOSITION_1, RECURSION, SWAP
 from verify.catalog.berry.meaning import proved
+from verify.catalog.berry.monotonicity import POSSIBLE
 
 one_pull = proved(ONE_PULL, "(13)", "With one pull left, Δ₁ = Eρ − Eλ.")
 
@@ -24,6 +25,6 @@ two_pulls = proved(
     TWO_PULLS,
     "(12) at N = 2",
     "If the two means are equal, then Δ₂ = Var ρ − Var λ.",
-    given=["each measure has mass inside (0, 1)"],
+    given=POSSIBLE,
     tags=["new"],
 )
