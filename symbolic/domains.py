@@ -126,7 +126,8 @@ def _over_limits(operator: sp.Expr) -> sp.Basic:
             continue
         low, high = ends
         finite = [end for end in ends if not end.is_infinite]
-        point = sp.Dummy(variable.name, real=True, integer=discrete or None)
+        known = {"integer": True, "nonnegative": low.is_nonnegative or None} if discrete else {}
+        point = sp.Dummy(variable.name, real=True, **known)
         # sympy has already simplified the body under the variable's assumptions.
         signs = (sign(point, 0) for kind, sign in SIGNS.items() if getattr(variable, f"is_{kind}"))
         body = _all(condition.xreplace({variable: point}), *signs)

@@ -51,20 +51,14 @@ def prove_equal(left: sp.Expr, right: sp.Expr, given: Iterable[sp.Basic] = ()) -
     require_exact_reals(left, right, *conditions)
     formulas = (conditional_latex(sp.Eq(left, right, evaluate=False), conditions),)
     written = sp.Tuple(left, right)
-    # Evaluating an integral or the like loses what it needs, so that is read from it first.
-    operable = sp.And(*map(domain, outermost(written, _CALCULUS)))
     try:
-        if not _is_defined("a sum, integral or derivative", operable, conditions):
-            raise _OpenError("what is summed, integrated or differentiated may be undefined")
-        if any(limit.free_symbols for limit in written.atoms(sp.Limit)):
-            raise _OpenError("sympy's limits hold only for typical values of their parameters")
-        if written.has(sp.Sum, sp.Product):  # sympy's closed form may miss the first few cases
-            term_by_term = Sampler(left, right, conditions)
-            _agreements(term_by_term, term_by_term.small_points())
+        used_z3 = _check_calculus(written, conditions)
         left, right = left.doit(), right.doit()
-        used_z3 = _reduce(left - right, conditions, Sampler(left, right, conditions))
+        used_z3 |= _reduce(left - right, conditions, Sampler(left, right, conditions))
         smooth = sp.And(*creases(written))
-        if smooth is not sp.true and not isinstance(implied(smooth, conditions), Proved):
+        if smooth is not sp.true and not isinstance(
+            implied(smooth, _outside(written, conditions)), Proved
+        ):
             raise _OpenError(f"a derivative may meet a kink: add {smooth} to the hypotheses")
         needs = domain(sp.Tuple(left, right))
         everywhere = _is_defined("a side", needs, conditions)
@@ -76,8 +70,27 @@ def prove_equal(left: sp.Expr, right: sp.Expr, given: Iterable[sp.Basic] = ()) -
         method=_METHOD,
         formulas=formulas,
         scope="all parameters" + ("" if everywhere else " for which both sides are defined"),
-        trusts=("sympy", "z3") if used_z3 or (operable & smooth & needs) != sp.true else ("sympy",),
+        trusts=("sympy", "z3") if used_z3 or (smooth & needs) is not sp.true else ("sympy",),
     )
+
+
+def _check_calculus(sides: sp.Tuple, given: Conditions) -> bool:
+    """What sympy overlooks as it evaluates sums and the like. Says whether z3 had a part."""
+    if any(limit.free_symbols for limit in sides.atoms(sp.Limit)):
+        raise _OpenError("sympy's limits hold only for typical values of their parameters")
+    needs = sp.And(*map(domain, outermost(sides, _CALCULUS)))
+    if not _is_defined("a sum, integral or derivative", needs, _outside(sides, given)):
+        raise _OpenError("what is summed, integrated or differentiated may be undefined")
+    if any(not each.has(sp.oo, -sp.oo) for each in sides.atoms(sp.Sum, sp.Product)):
+        term_by_term = Sampler(sides[0], sides[1], given)  # a closed form may miss the first cases
+        _agreements(term_by_term, term_by_term.small_points())
+    return needs is not sp.true
+
+
+def _outside(sides: sp.Tuple, given: Conditions) -> Conditions:
+    """A hypothesis on x says nothing of the x that a Subs replaces."""
+    replaced = [variable for each in sides.atoms(sp.Subs) for variable in each.variables]
+    return tuple(condition for condition in given if not condition.has(*replaced))
 
 
 def _reduce(difference: sp.Expr, given: Conditions, sampler: Sampler) -> bool:

@@ -11,6 +11,7 @@ from symbolic.verdicts import Proved, Refuted, Unsettled
 x, y = sp.symbols("x y", real=True)
 p = sp.Symbol("p", positive=True)
 n, k = sp.symbols("n k", integer=True, nonnegative=True)
+j = sp.Symbol("j", integer=True)
 f = sp.Function("f")
 
 TRUE = [
@@ -27,6 +28,7 @@ TRUE = [
     (sp.Sum(k, (k, 0, n)), n * (n + 1) / 2),
     (sp.Sum(f(k), (k, 0, 1)), f(0) + f(1)),
     (sp.Sum(k, (k, 0, n)) * sp.Integral(y, (y, 0, 2)), sp.Derivative(x**2, x, 2) * n * (n + 1) / 2),
+    (sp.Sum(x**j / sp.factorial(j), (j, 0, sp.oo)), exp(x)),
     (sp.factorial(n + 1), (n + 1) * sp.factorial(n)),
     (sp.Derivative(f(x) ** 2, x), 2 * f(x) * f(x).diff(x)),
     (sp.Integral(exp(-p * x), (x, 0, sp.oo)), 1 / p),
@@ -138,7 +140,6 @@ def test_no_branch_cut_is_crossed(left, right):
     assert not isinstance(prove_equal(left, right), Proved)
 
 
-whole = sp.Symbol("j", integer=True)
 UNCOVERED = sp.Piecewise((x, x > -(10**6)))
 SWITCH = sp.Piecewise((1, y > 0), (2, True))
 
@@ -146,7 +147,7 @@ SWITCH = sp.Piecewise((1, y > 0), (2, True))
 @pytest.mark.parametrize(
     ("left", "right", "hypothesis"),
     [
-        (sp.Sum(1, (k, 1, whole)), whole, whole >= 0),
+        (sp.Sum(1, (k, 1, j)), j, j >= 0),
         (sp.Sum(x**k, (k, 0, n)), (1 - x ** (n + 1)) / (1 - x), sp.Ne(x, 1)),
         (sp.Integral(y**-2, (y, x, 1)), 1 / x - 1, x > 0),
         (sp.Derivative(log(x), x) * x, 1, x > 0),
@@ -185,7 +186,12 @@ def test_a_sum_is_also_added_up_term_by_term(power):
 
 def test_no_witness_comes_from_where_a_sum_or_derivative_has_no_meaning():
     assert not isinstance(prove_equal(sp.Derivative(log(x), x), 1 / abs(x)), Refuted)
-    assert not isinstance(prove_equal(sp.Sum(1, (k, 1, whole)), sp.Max(whole, 0)), Refuted)
+    assert not isinstance(prove_equal(sp.Sum(1, (k, 1, j)), sp.Max(j, 0)), Refuted)
+
+
+def test_a_hypothesis_does_not_reach_into_a_substitution():
+    slope_at_the_kink = sp.Subs(sp.Derivative(abs(x), x), x, 0)
+    assert isinstance(prove_equal(slope_at_the_kink, 0, [x > 0]), Unsettled)
 
 
 def test_a_denominator_in_one_alternative_does_not_exclude_the_other():
