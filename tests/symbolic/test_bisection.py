@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sympy import Rational, cosh, exp, log, sin, sqrt, tan
 
-from symbolic.bisection import prove_on_box
+from symbolic.bisection import _Search, prove_on_box
 from symbolic.verdicts import Proved, Refuted, Unsettled
 
 x, y = sp.symbols("x y", real=True)
@@ -134,3 +134,10 @@ def test_an_inequality_that_sympy_decides_keeps_its_truth():
 def test_bad_input_is_named(inequality, box, message):
     with pytest.raises((TypeError, ValueError), match=message):
         prove_on_box(inequality, box)
+
+
+@pytest.mark.parametrize("shift", [Fraction(-1, 100), Fraction(1, 100)])
+def test_the_mean_value_bound_reaches_the_faces(shift):
+    line = x + sp.Rational(shift)
+    search = _Search(line, sp.S.Zero, strict=True, work=1000)
+    assert search.is_above_its_slopes(line, {x: (Fraction(0), Fraction(1))}) == (shift > 0)

@@ -168,6 +168,7 @@ def test_what_evaluation_would_hide_must_be_defined(left, right, hypothesis):
         (sp.Sum(abs(k), (k, -n, 0)), -n * (n + 1) / 2),
         (sp.Sum(k, (k, 0, p)), p * (p + 1) / 2),
         (sp.Integral((y - 1) ** -2, (y, -p, 2)), -1 - 1 / (p + 1)),
+        (sp.Integral((y - 1) ** -2, (y, 2, -p)), 1 + 1 / (p + 1)),
         (sp.Integral(sp.cos(y) ** -2, (y, 0, 3)), sp.tan(3)),
         (sp.Limit(x * y / (x * y + 1), y, sp.oo), 1),
         (sp.Derivative(sqrt(sp.Symbol("u") ** 2)) ** 2, 1),
@@ -187,6 +188,11 @@ def test_a_sum_is_also_added_up_term_by_term(power):
 def test_no_witness_comes_from_where_a_sum_or_derivative_has_no_meaning():
     assert not isinstance(prove_equal(sp.Derivative(log(x), x), 1 / abs(x)), Refuted)
     assert not isinstance(prove_equal(sp.Sum(1, (k, 1, j)), sp.Max(j, 0)), Refuted)
+
+
+def test_a_sum_may_be_empty_but_not_reversed():
+    assert isinstance(prove_equal(sp.Sum(1, (k, 1, j)), j, [j >= 0]), Proved)
+    assert "j = -1" in prove_equal(sp.Sum(1, (k, 1, j)), j, [j >= -1]).reason
 
 
 def test_a_hypothesis_does_not_reach_into_a_substitution():

@@ -184,6 +184,10 @@ def test_an_erratum_must_fail_and_its_correction_pass(printed, corrected, lenien
     assert (run.succeeded(), run.succeeded(strict=True)) == (lenient, strict)
 
 
+def test_a_vetoed_part_spoils_the_whole():
+    assert judge(made("a", [PROOF, cross_checked(PROOF, FALSE)])).status is Status.ERROR
+
+
 def test_a_cross_check_can_veto_but_not_weaken():
     assert cross_checked(PROOF, FLOATS).evidence is Evidence.PROOF
     assert cross_checked(PROOF, FLOATS, FALSE).status is Status.ERROR
