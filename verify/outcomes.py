@@ -233,6 +233,12 @@ def _yielded_and_returned(check: Generator[Finding, None, Finding]) -> Iterator[
         yield last
 
 
+def trusting(finding: Finding, *facts: str) -> Outcome:
+    """Add the textbook facts that join the machine's steps to the statement."""
+    outcome = as_outcome(finding)
+    return outcome.adding(trusts=(*outcome.trusts, *facts))
+
+
 def cross_checked(finding: Finding, *guards: Finding) -> Outcome:
     """`finding`, provided that each independent guard agrees. Guards do not weaken its evidence."""
     outcome = as_outcome(finding)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from verify.cli.output import RUNS, AsJson, console, print_json, progress_bar
+from verify.cli.output import RUNS, AsJson, Workers, console, print_json, progress_bar
 
 if TYPE_CHECKING:
     from verify.results import Audit, Result
@@ -21,7 +21,6 @@ _TARGETS = typer.Argument(
 )
 Full = Annotated[bool, typer.Option("--full", help="Check the larger ranges, which takes minutes.")]
 Strict = Annotated[bool, typer.Option("--strict", help="Count recorded errata as failures.")]
-Workers = Annotated[int | None, typer.Option(help="Processes to use.  [default: one a core]")]
 
 
 @app.command()

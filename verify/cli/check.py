@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from verify.cli.output import AsJson, console, print_json, progress_bar
+from verify.cli.output import AsJson, Workers, console, print_json, progress_bar
 
 app = typer.Typer()
 
@@ -14,12 +14,10 @@ app = typer.Typer()
 @app.command()
 def check(
     file: Annotated[Path, typer.Argument(help="A witness, sweep or proof certificate.")],
-    workers: Annotated[
-        int | None, typer.Option(help="Processes for a proof.  [default: one a core]")
-    ] = None,
+    workers: Workers = None,
     as_json: AsJson = False,
 ) -> None:
-    """Check a certificate again, without the code that made it.
+    """Check a certificate again, from its contents alone.
 
     Says what was replayed and what is only recorded. The exit status is 1 if it is invalid.
 

@@ -1,4 +1,4 @@
-"""What every command shares on the way out: JSON, tables and progress."""
+"""What the commands share: common options, JSON, tables and progress."""
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -13,8 +13,13 @@ if TYPE_CHECKING:
     from rich.text import Text
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
+Workers = Annotated[int | None, typer.Option(help="Local processes.  [default: one a core]")]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster instead.")
+]
 
 RUNS = Path("reports/runs")
+_INTERRUPTED = 130
 
 
 def print_json(document: Mapping[str, object]) -> None:
@@ -66,3 +71,14 @@ def progress_bar(title: str) -> Iterator[Callable[[float, float], None]]:
                 next_line = progress.get_time() + 10
 
         yield update
+
+
+@contextmanager
+def resumable(title: str) -> Iterator[Callable[[float, float], None]]:
+    """A progress bar for a run that keeps a checkpoint."""
+    try:
+        with progress_bar(title) as update:
+            yield update
+    except KeyboardInterrupt:
+        console(stderr=True).print("Interrupted. The same command resumes from the checkpoint.")
+        raise typer.Exit(_INTERRUPTED) from None

@@ -6,11 +6,17 @@ from typing import Annotated
 import typer
 
 from numeric.errors import InputError
-from verify.cli.output import RUNS, AsJson, console, print_json, progress_bar
+from verify.cli.output import (
+    RUNS,
+    AsJson,
+    Scheduler,
+    Workers,
+    console,
+    print_json,
+    resumable,
+)
 
 app = typer.Typer()
-
-_INTERRUPTED = 130
 
 
 @app.command()
@@ -20,12 +26,8 @@ def prove(
         Path | None,
         typer.Option(metavar="FILE", help=f"For the certificate.  [default: under {RUNS}]"),
     ] = None,
-    workers: Annotated[
-        int | None, typer.Option(help="Local processes.  [default: one a core]")
-    ] = None,
-    scheduler: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster instead.")
-    ] = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
     as_json: AsJson = False,
 ) -> None:
     """Prove Berry's conjecture at one horizon, for all beta priors.
@@ -45,18 +47,14 @@ def prove(
     if out.is_dir():
         raise InputError(f"--out must name a file, and {out} is a folder")
     checkpoint = out.with_name(f"{out.name}.checkpoint")
-    try:
-        with progress_bar("Proving") as progress:
-            result = prover.prove(
-                horizon,
-                workers=workers,
-                scheduler=scheduler,
-                checkpoint=checkpoint,
-                progress=progress,
-            )
-    except KeyboardInterrupt:
-        console(stderr=True).print("Interrupted. The same command resumes.")
-        raise typer.Exit(_INTERRUPTED) from None
+    with resumable("Proving") as progress:
+        result = prover.prove(
+            horizon,
+            workers=workers,
+            scheduler=scheduler,
+            checkpoint=checkpoint,
+            progress=progress,
+        )
 
     details: dict[str, object]
     if isinstance(result, prover.Proof):

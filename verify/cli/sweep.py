@@ -6,7 +6,16 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from numeric.errors import InputError
-from verify.cli.output import RUNS, AsJson, console, print_json, print_table, progress_bar
+from verify.cli.output import (
+    RUNS,
+    AsJson,
+    Scheduler,
+    Workers,
+    console,
+    print_json,
+    print_table,
+    resumable,
+)
 
 if TYPE_CHECKING:
     from numeric.berry.search import Sweep, Witness
@@ -14,7 +23,6 @@ if TYPE_CHECKING:
 app = typer.Typer()
 
 _MOST_ROWS = 16
-_INTERRUPTED = 130
 
 
 @app.command()
@@ -42,12 +50,8 @@ def sweep(
             metavar="DIR", help=f"For the checkpoint and the results.  [default: under {RUNS}]"
         ),
     ] = None,
-    workers: Annotated[
-        int | None, typer.Option(help="Local processes.  [default: one a core]")
-    ] = None,
-    scheduler: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster instead.")
-    ] = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
     as_json: AsJson = False,
 ) -> None:
     """Search for counterexamples to a conjecture about Δ_N.
@@ -74,20 +78,16 @@ def sweep(
     if out is None:
         job = digest(describe_job(subject, domain, digits))[:8]
         out = RUNS / f"{subject.name}-{domain.domain}-{job}"
-    try:
-        with progress_bar("Sweeping") as progress:
-            result = search.sweep(
-                subject,
-                domain,
-                digits=digits,
-                workers=workers,
-                scheduler=scheduler,
-                checkpoint=out / CHECKPOINT,
-                progress=progress,
-            )
-    except KeyboardInterrupt:
-        console(stderr=True).print("Interrupted. The same command resumes from the checkpoint.")
-        raise typer.Exit(_INTERRUPTED) from None
+    with resumable("Sweeping") as progress:
+        result = search.sweep(
+            subject,
+            domain,
+            digits=digits,
+            workers=workers,
+            scheduler=scheduler,
+            checkpoint=out / CHECKPOINT,
+            progress=progress,
+        )
     saved = save_sweep(result, out)
     if as_json:
         print_json(sweep_document(result))

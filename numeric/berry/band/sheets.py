@@ -14,9 +14,7 @@ from numeric.berry.band.columns import (
     unsigned,
 )
 from numeric.berry.band.kernel import advance, last_pull, trimmed
-from numeric.berry.band.lanes import (
-    WIDTH,
-)
+from numeric.berry.band.lanes import WIDTH
 from numeric.berry.band.means import Chances
 from numeric.berry.band.workspace import HEADER, Workspace
 from numeric.compiling import compiled, inlined

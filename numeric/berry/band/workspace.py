@@ -4,15 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from numeric.berry.band.columns import (
-    DECIDED,
-    Columns,
-    Floats,
-    aligned,
-)
-from numeric.berry.band.lanes import (
-    WIDTH,
-)
+from numeric.berry.band.columns import DECIDED, Columns, Floats, aligned
+from numeric.berry.band.lanes import WIDTH
 
 # Every buffer starts with the values that stand for rows outside it.
 POSITIVE, NEGATIVE, ZERO, HEADER = 0, 2 * WIDTH, 3 * WIDTH, 5 * WIDTH

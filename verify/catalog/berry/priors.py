@@ -24,15 +24,9 @@ from symbolic.smt import prove_holds
 from verify.catalog import BERRY
 from verify.checks import Answer, agree, for_all
 from verify.claims import claim
-from verify.outcomes import Evidence, Finding, as_outcome, cross_checked
+from verify.outcomes import Evidence, Finding, cross_checked, trusting
 
 x, y = sp.symbols("x y", positive=True)
-
-
-def trusting(finding: Finding, *facts: str) -> Finding:
-    """Add the textbook facts that join the machine's steps to the statement."""
-    outcome = as_outcome(finding)
-    return outcome.adding(trusts=(*outcome.trusts, *facts))
 
 
 @claim(

@@ -24,11 +24,10 @@ from symbolic.identity import prove_equal
 from symbolic.smt import prove_holds
 from verify.catalog import BERRY
 from verify.catalog.berry.meaning import exact_delta, prior_or_none, proved
-from verify.catalog.berry.priors import trusting
 from verify.checks import Answer, agree, for_all
 from verify.claims import claim
 from verify.definition import worth_of_each_arm
-from verify.outcomes import Finding, cross_checked
+from verify.outcomes import Finding, cross_checked, trusting
 
 _INSIDE = ["0 < τ₁ < τ₂ < 1"]
 _DIGITS = 50

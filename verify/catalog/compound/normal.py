@@ -23,16 +23,11 @@ from symbolic.verdicts import Verdict
 from verify.catalog import COMPOUND
 from verify.checks import for_all
 from verify.claims import claim
-from verify.outcomes import Finding, Outcome, as_outcome, cross_checked
+from verify.outcomes import Outcome, cross_checked, trusting
 
 _REDERIVED = "The display is damaged in our text, and was derived again from the proof."
 _SLOPE = sp.sqrt(2 / sp.pi)
 _MONOTONE = "a function whose derivative has one sign is monotone"
-
-
-def _trusting(finding: Finding, *facts: str) -> Outcome:
-    outcome = as_outcome(finding)
-    return outcome.adding(trusts=(*outcome.trusts, *facts))
 
 
 def _least_at_zero(function: sp.Expr, least: sp.Expr, *given: sp.Basic) -> Iterator[Verdict]:
@@ -91,7 +86,7 @@ def affinity(weight: int = 1) -> Outcome:
             log_affinity(r, q, d**2) + log_affinity(1, q, shift**2),
         ),
     )
-    return _trusting(steps, "a normal density integrates to 1", "Fubini's theorem")
+    return trusting(steps, "a normal density integrates to 1", "Fubini's theorem")
 
 
 @claim(
@@ -108,7 +103,7 @@ def lemma_a1(share: sp.Rational = sp.S.One) -> Outcome:
     their squared distance is at most 8(1 − h) ≤ −8·log h for their affinity h."""
     bound = share * distance_bound(r, q, d**2)
     steps = (prove_equal(bound**2, -8 * log_affinity(r, q, d**2)), *_log_is_below_its_tangent())
-    proved = _trusting(steps, "(A-13): the Cauchy–Schwarz inequality for integrals", _MONOTONE)
+    proved = trusting(steps, "(A-13): the Cauchy–Schwarz inequality for integrals", _MONOTONE)
     value = sp.lambdify((r, q, d), bound, "math")
     grid = product((1, 2, 5, 50), (0.3, 0.9, 0.99, 1, 1.01, 1.5, 4), (0.01, 0.1, 1, 3))
     cases = [(*point, value(*point)) for point in grid]
@@ -139,7 +134,7 @@ def lemma_a1_shift(slope: sp.Expr = _SLOPE) -> Outcome:
         *_density_peaks_at_zero(),
     )
     facts = "the fundamental theorem of calculus", "a rotation puts the shift on one axis"
-    return _trusting(steps, *facts, _MONOTONE)
+    return trusting(steps, *facts, _MONOTONE)
 
 
 @claim(
@@ -166,7 +161,7 @@ def scaled_distance(share: sp.Rational = sp.S.One) -> Outcome:
     bound = 2 * sp.sqrt(r * spread) + 2 * sp.sqrt(offset)
     values = sp.lambdify((r, a, u), (r, scale, sp.sqrt(squared_shift), bound), "math")
     cases = [values(*point) for point in product((1, 2, 9), (1, 2, 10, 100), (0, 0.1, 1, 10))]
-    return cross_checked(_trusting(steps, _MONOTONE), _bounds_distances(cases, "a grid, a ≤ 100"))
+    return cross_checked(trusting(steps, _MONOTONE), _bounds_distances(cases, "a grid, a ≤ 100"))
 
 
 @claim(
@@ -203,5 +198,5 @@ def lemma_a2(constant: sp.Expr = _SLOPE, nonsingular: bool = True) -> Outcome:
         prove_holds(mean_height <= 1 / s_0, [upper <= 1, lower <= 1, *spread]),
     )
     tight = (strip / (constant * width)).subs({c: 0, s: 1, width: sp.Rational(1, 100)})
-    outcome = _trusting(steps, "a linear image of a normal vector is normal", _MONOTONE)
+    outcome = trusting(steps, "a linear image of a normal vector is normal", _MONOTONE)
     return outcome.adding(figures={"probability/bound at ε = 1/100": f"{float(tight):.5f}"})
