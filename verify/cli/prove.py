@@ -6,15 +6,7 @@ from typing import Annotated
 import typer
 
 from numeric.errors import InputError
-from verify.cli.output import (
-    RUNS,
-    AsJson,
-    Scheduler,
-    Workers,
-    console,
-    print_json,
-    resumable,
-)
+from verify.cli.output import RUNS, AsJson, Scheduler, Workers, console, print_json, resumable
 
 app = typer.Typer()
 

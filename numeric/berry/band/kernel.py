@@ -8,11 +8,7 @@ that needs it: the rows that may be negative, and the rows that may be positive.
 A column's last lane also needs the first lane of the next column. That lane is its halo.
 """
 
-from numeric.berry.band.columns import (
-    Floats,
-    Marks,
-    unsigned,
-)
+from numeric.berry.band.columns import Floats, Marks, unsigned
 from numeric.berry.band.lanes import (
     ALL_LANES,
     WIDTH,

@@ -6,13 +6,7 @@ import sympy as sp
 from sympy import Derivative, exp
 
 from numeric.strategic import precise
-from symbolic.strategic.distribution import (
-    density,
-    distribution,
-    mills_gap,
-    normal_cdf,
-    normal_pdf,
-)
+from symbolic.strategic.distribution import density, distribution, mills_gap, normal_cdf, normal_pdf
 from symbolic.strategic.limits import AtInfinity, AtZero
 from symbolic.strategic.notation import (
     CALCULUS,

@@ -7,14 +7,7 @@ import typer
 
 from numeric.errors import InputError
 from verify.cli.bandit.figures import texts
-from verify.cli.bandit.options import (
-    Better,
-    Level,
-    P,
-    Rounds,
-    Worse,
-    read_laws,
-)
+from verify.cli.bandit.options import Better, Level, P, Rounds, Worse, read_laws
 from verify.cli.output import AsJson, console, print_json, print_table
 
 app = typer.Typer()
