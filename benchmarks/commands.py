@@ -41,7 +41,7 @@ CLAIMS = """
 import sympy as sp
 from verify.api import claim, prove_holds
 x = sp.Symbol("x", real=True)
-for k in range({n}):
+for k in range(1, {n} + 1):
     claim(f"square-{{k}}", controls=[{{"k": k - 1}}])(
         lambda k=k, true=k: prove_holds(x**2 + k**2 >= 2 * true * x)
     )

@@ -135,7 +135,7 @@ def require_horizon(
 
 def band_bytes(horizon: int) -> float:
     """The compiled kernel's memory: the band is a share of the states that falls like 1/√N."""
-    return float(9 * horizon**2.5 + 64 * horizon**2)
+    return float(4 * horizon**2.5 + 200 * horizon**2)
 
 
 def _integer_bytes(horizon: int, bits: int) -> float:
