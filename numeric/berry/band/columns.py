@@ -6,6 +6,7 @@ row for each count s of the first arm's. Lanes beyond b are padding, which no tr
 Each state has a gap d = Δ − (p − q).
 """
 
+import mmap
 from collections.abc import Callable
 from typing import Any, NamedTuple, cast
 
@@ -62,10 +63,8 @@ Filled = tuple[int, int]
 
 
 def aligned(size: int) -> Floats:
-    """Zeros that start on a cache line, and take no memory until they are written."""
-    raw = np.zeros(size + WIDTH)
-    start = -raw.ctypes.data // 8 % WIDTH
-    return raw[start : start + size]
+    """Zeros that start on a page. Unlike numpy's, they cost nothing until they are written."""
+    return np.frombuffer(mmap.mmap(-1, 8 * size + 8, access=mmap.ACCESS_COPY), count=size)
 
 
 @inlined
