@@ -27,7 +27,7 @@ lint: .venv/.development
 
 # Needs uv. One file pins every supported Python version and platform, by markers.
 COMPILE := uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
-	--only-binary :all: --no-annotate --custom-compile-command "make lock"
+	--only-binary :all: --prerelease disallow --no-annotate --custom-compile-command "make lock"
 
 lock:
 	$(COMPILE) -o requirements/runtime.txt

@@ -20,8 +20,8 @@ def rate(x: Exact, left: Rewards, right: Rewards, *, digits: int = DIGITS) -> Mp
     that condition. Give one arm twice for Cramér's rate.
 
     >>> from numeric.strategic.rewards import coin
-    >>> [str(rate(x, coin("0.7"), coin("0.4"), digits=5)) for x in ("0", "0.6", "2")]
-    ['0.0', '0.025732', 'inf']
+    >>> [round(float(rate(x, coin("0.7"), coin("0.4"))), 6) for x in ("0", "0.6", "2")]
+    [0.0, 0.025732, inf]
     """
     require_count(digits, "the number of digits", most=MAX_DIGITS)
     average, arms = moderate(x, "x"), (left, right)
