@@ -160,12 +160,13 @@ def measure(job: Job) -> list[object]:
         if "audit{n}" in job.command:
             run("verify claims{n}.py --out audit{n}", n)
     small, large = job.sizes
-    cache = {"NUMBA_CACHE_DIR": f"cache{next(_NAMES)}"}
-    times = [best_of(1, partial(run, job.command, n, **cache)).wall for n in (small, small, large)]
+    in_python: list[object] = ["", ""]
     if job.function:
         job.function(small)
-    times += [job.function and best_of(1, partial(job.function, n)).wall for n in job.sizes]
-    return [job.name, f"{small:,} and {large:,}", *(time or "" for time in times)]
+        in_python = [best_of(1, partial(job.function, n)).wall for n in job.sizes]
+    cold = best_of(1, partial(run, job.command, small, NUMBA_CACHE_DIR=f"cache{next(_NAMES)}"))
+    warm = (best_of(1, partial(run, job.command, n)).wall for n in job.sizes)
+    return [job.name, f"{small:,} and {large:,}", cold.wall, *warm, *in_python]
 
 
 if __name__ == "__main__":

@@ -1,6 +1,5 @@
 """An arm's chances to win and to lose, in float64, each with a relative error below 4·2^-53."""
 
-from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
@@ -32,11 +31,13 @@ def chances(prior: Prior, horizon: int) -> Chances:
 
 def _fill_beta(tables: Chances, prior: Prior, horizon: int) -> None:
     counts = np.arange(float(horizon))
+    unit = prior.successes.denominator * prior.failures.denominator
+    wins, losses = int(prior.successes * unit), int(prior.failures * unit)
     for n in range(horizon):
-        step = 1 / Fraction(prior.observations + n)
-        seen = counts[: n + 1] * float(step) if n else counts[:1]  # the first step may be huge
-        tables.win[n, : n + 1] = float(prior.successes * step) + seen
-        tables.loss[n, : n + 1] = float(prior.failures * step) + seen[::-1]
+        total = wins + losses + n * unit  # Python rounds a quotient of integers correctly
+        seen = counts[: n + 1] * (unit / total if n else 0)
+        tables.win[n, : n + 1] = wins / total + seen
+        tables.loss[n, : n + 1] = losses / total + seen[::-1]
 
 
 def _fill_finite(tables: Chances, prior: Prior, horizon: int) -> None:

@@ -9,7 +9,7 @@ from numeric.berry.band.columns import Floats
 from numeric.berry.band.kernel import TIE, TOLERANCE, UNIT_ROUNDOFF
 from numeric.berry.band.lanes import WIDTH
 from numeric.berry.band.means import Chances, chances
-from numeric.berry.band.tiles import Sheet, run_pass
+from numeric.berry.band.tiles import SIZE, Sheet, run_pass
 from numeric.berry.enclosure import Enclosure
 from numeric.berry.priors import Prior
 from numeric.cores import core_count
@@ -41,7 +41,7 @@ def enclose(
     for b in range(horizon):
         win, loss = q.win[b, : b + 1], q.loss[b, : b + 1]
         deltas = gaps[b, : b + 1] + (p.win[0, 0] - win)
-        value += Fraction(math.fsum((reached * np.maximum(deltas, 0)).tolist()))
+        value += Fraction(math.fsum((reached * deltas)[deltas > 0].tolist()))
         reached = np.append(reached * loss, 0) + np.append(0, reached * win)
     delta = Fraction(gaps[0, 0] + (p.win[0, 0] - q.win[0, 0]))
     return (
@@ -61,5 +61,6 @@ def _left_only_gaps(right: Chances, left: Chances, threads: int) -> Floats:
         _, b, low, _, _, high, _ = sheet.columns.records.T
         gaps[b[low < high], sheet.t : sheet.t + WIDTH] = sheet.columns.gaps.reshape(-1, WIDTH)
 
-    run_pass(right, left, wanted, visit, threads)
+    # Larger tiles copy fewer edges, but a short pass needs enough of them to share out.
+    run_pass(right, left, wanted, visit, threads, SIZE if horizon < 12 * SIZE else 3 * SIZE // 2)
     return gaps

@@ -47,12 +47,12 @@ _NO_COLUMNS = Columns.with_room(0, 0)
 class _Memory(threading.local):
     """One thread's. It has room for dense columns, but only the band is ever touched."""
 
-    def __init__(self, size: int, horizon: int) -> None:
+    def __init__(self, size: int, horizon: int, shown: int) -> None:
         rows = (horizon // 2 + size + 2 * WIDTH) | 1  # an odd stride spreads over the cache
         self.work = Workspace.with_room(size, rows)
         self.halos = halo_with_room(size, rows), halo_with_room(size, rows)
         room = partial(Columns.with_room, rows=rows)
-        self.results = room(size), room(size), room(size**2)
+        self.results = room(size), room(size), room(min(size**2, shown))
 
 
 def run_pass(
@@ -68,7 +68,7 @@ def run_pass(
     The horizon is the length of the tables. With several threads, `visit` is called from all.
     """
     horizon = len(right.win)
-    memory = _Memory(size, horizon)
+    memory = _Memory(size, horizon, int(np.count_nonzero(wanted)))
     # Each finished tile leaves its edges at its least a and b, and each edge is taken once.
     tiles: dict[_Tile, Future[dict[str, Edge]]] = {}
 

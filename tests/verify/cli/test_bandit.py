@@ -18,6 +18,7 @@ LOG = Path(__file__).parents[3] / "examples" / "pulls.csv"
         ("isf --q=0.025 --alpha=-1/5 --digits 7", "1.795168"),
         ("critical --mu=0.2 --level=0.05 --digits 20", "1.7951677047945846707"),
         ("rate --x=0.6 --left coin:0.4 --right=1:7,-1:3 --digits 9", "0.0257320925"),
+        ("rate --x=2 --p=0.6", "inf"),
     ],
 )
 def test_values(cli, command, value):

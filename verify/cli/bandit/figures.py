@@ -17,7 +17,8 @@ def texts(figures: Mapping[str, Any]) -> dict[str, str]:
 
 
 def print_value(value: object, as_json: bool) -> None:
+    text = str(value).removeprefix("+")  # some versions of mpmath write +inf
     if as_json:
-        print_json({"value": str(value)})
+        print_json({"value": text})
     else:
-        print(value)
+        print(text)
