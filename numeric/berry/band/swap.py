@@ -1,6 +1,9 @@
 """An edge with its arms exchanged. Each state keeps its value and its known sign, both negated."""
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from numeric.berry.band.columns import (
     DECIDED,
@@ -31,7 +34,7 @@ def swap_arms(edge: Edge, scratch: Columns) -> Edge:
 
 
 @compiled
-def _swap(records: Integers, gaps: Floats, starts: Integers, t: int, result: Columns) -> Filled:
+def _swap(records: Integers, gaps: Floats, starts: NDArray[Any], t: int, result: Columns) -> Filled:
     """The source's rows from t on become lanes, and its lanes become rows."""
     blocks = len(records) // len(starts)
     count = used = 0

@@ -30,6 +30,6 @@ def conjecture_records() -> Outcome:
             f"among {sweep.cases:,} cases ({kind})"
         )
     return unchecked(
-        f"Recorded, not replayed: {'; '.join(findings)}. `banditproof check` replays any proof "
+        f"Recorded, not replayed: {'; '.join(findings)}. The check command replays any proof "
         "in reports/proofs, and part of any sweep in reports/sweeps."
     )
