@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from numeric.errors import InputError
 from verify.cli.output import AsJson, console, print_json, print_table, progress_bar
 
 if TYPE_CHECKING:
@@ -64,10 +63,9 @@ def regret(
     from numeric.compound import assess, read_problem
 
     if plot:
-        from verify.reports.plots import FORMATS
+        from verify.reports.plots import plot_format
 
-        if plot.suffix.lower().removeprefix(".") not in FORMATS:
-            raise InputError(f"--plot must end in .png, .svg or .pdf, not {plot.name}")
+        plot_format(plot, "--plot")
     named = read_problem(losses, states, observations)
     with progress_bar("Playing") as progress:
         found = assess(

@@ -45,14 +45,19 @@ _STYLE: dict[Any, Any] = {
     "svg.hashsalt": "banditproof",
 }
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
-FORMATS = ("png", "svg", "pdf")
+
+
+def plot_format(path: Path, what: str = "the name of a plot") -> str:
+    """The format that a file's name asks for. `what` is how a refusal refers to that name."""
+    format = path.suffix.lower().removeprefix(".")
+    if format not in ("png", "svg", "pdf"):
+        raise InputError(f"{what} must end in .png, .svg or .pdf, not {path.name}")
+    return format
 
 
 def save_plot(plot: Plot, path: Path) -> None:
     """Write a PNG, SVG or PDF file, as the name says."""
-    format = path.suffix.lower().removeprefix(".")
-    if format not in FORMATS:
-        raise InputError(f"the name of a plot must end in .png, .svg or .pdf, not {path.name}")
+    format = plot_format(path)
     with _style():
         figure = Figure(figsize=(6.4, 4.4), layout="constrained")
         axes = figure.subplots()

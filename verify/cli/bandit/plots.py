@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from numeric.errors import InputError
 from verify.cli.bandit.options import (
     Beta,
     Better,
@@ -33,10 +32,9 @@ app = typer.Typer(
 
 def _picture_file(out: Path) -> Path:
     """Refuse the name now, as the picture may take minutes."""
-    from verify.reports.plots import FORMATS
+    from verify.reports.plots import plot_format
 
-    if out.suffix.lower().removeprefix(".") not in FORMATS:
-        raise InputError(f"--out must end in .png, .svg or .pdf, not {out.name}")
+    plot_format(out, "--out")
     return out
 
 
