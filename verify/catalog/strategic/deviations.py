@@ -188,7 +188,6 @@ def rate_without_ordering(sizes: tuple[int, ...] = (20, 40, 80), arms: Arms = UN
 
     least = float(rate(1, *arms, digits=12))
 
-    @cache
     def error(n: int) -> float:
         return -log_best_chance(*UNORDERED, n, lambda x: x >= 1) / n - least
 

@@ -104,7 +104,6 @@ def null_law(sizes: tuple[int, ...] = SIZES, order: int = 1, limit_p: str = "0.8
     supposed, target = opposite_coins("0.8"), limit(opposite_coins(limit_p), bump)
     left, right = supposed[::order]
 
-    @cache
     def error(n: int) -> float:
         estimate = Lattice(left, right, Steering.knowing(*supposed, n, CENTRE))
         return estimate.law().expect(bump) - target

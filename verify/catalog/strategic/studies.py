@@ -6,6 +6,7 @@ fitted order cannot support such a limit by itself, and these studies also extra
 
 import math
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -45,6 +46,7 @@ def extrapolated(
     terms: int = 1,
 ) -> Outcome:
     """The same for a signed error, which is a series in 1/√n."""
+    error = cache(error)  # the extrapolation reads the last sizes again
     found = study(error, sizes, label, model, method)
     return _with_limit(found, error, sizes[-1 - terms :], label, 0.5)
 
@@ -54,6 +56,7 @@ def rate_study(error: Error, sizes: Sequence[int], label: str, method: str) -> O
 
     Over these sizes (log n)/n falls like n^−0.8.
     """
+    error = cache(error)
     found = converges(error, sizes, rate=0.8, label=label, method=method)
     return _with_limit(found, lambda n: error(n) - math.log(n) / (2 * n), sizes[-2:], label, 1)
 
