@@ -8,6 +8,9 @@ from typing import Any, Self
 
 from numeric.rationals import decimal_text, fraction_text
 
+# The most by which rounding to a double changes a number, relative to its size.
+UNIT_ROUNDOFF = 2.0**-53
+
 _SHOWN_DIGITS = 20
 
 

@@ -17,6 +17,7 @@ MAX_THREADS = 1024
 # Up to here integers finish before the compiled kernel has loaded.
 _SMALL_HORIZON = 80
 _SMALL_HORIZON_DIGITS = 20
+# Settling quadruples the digits, so after the kernel its first attempt has 24.
 _KERNEL_DIGITS = 6
 # Settling an open sign may add about this many bits in all, which takes some tens of seconds.
 _SETTLING_WORK = 3e11

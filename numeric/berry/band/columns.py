@@ -49,7 +49,7 @@ class Columns(NamedTuple):
 
     @staticmethod
     def with_room(count: int, rows: int) -> "Columns":
-        return Columns(np.empty((count, 7), np.int32), aligned(count * rows * WIDTH))
+        return Columns(blank_records(count), aligned(count * rows * WIDTH))
 
     def first(self, filled: "Filled") -> "Columns":
         return Columns(self.records[: filled[0]], self.gaps[: filled[1]])
@@ -60,6 +60,10 @@ class Columns(NamedTuple):
 
 # How many records and gaps of a list are in use.
 Filled = tuple[int, int]
+
+
+def blank_records(count: int) -> Integers:
+    return np.empty((count, 2 + len(Marks._fields)), np.int32)
 
 
 def aligned(size: int) -> Floats:

@@ -29,9 +29,9 @@ from numeric.berry.band.lanes import (
 )
 from numeric.berry.band.means import Chances
 from numeric.berry.band.workspace import HEADER, NEGATIVE, POSITIVE, ZERO, Workspace
+from numeric.berry.enclosure import UNIT_ROUNDOFF
 from numeric.compiling import inlined
 
-UNIT_ROUNDOFF = 2.0**-53
 # A gap is dropped if it is this small, and p − q has the right sign to within TIE.
 TOLERANCE = 120 * UNIT_ROUNDOFF
 TIE = 8 * UNIT_ROUNDOFF

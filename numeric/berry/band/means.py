@@ -3,10 +3,12 @@
 from typing import NamedTuple
 
 import numpy as np
+from flint import ctx
 
 from numeric.berry.band.columns import Floats, aligned
 from numeric.berry.band.lanes import WIDTH
 from numeric.berry.priors import Prior
+from numeric.berry.sequences import accurate_balls
 
 
 class Chances(NamedTuple):
@@ -41,10 +43,6 @@ def _fill_beta(tables: Chances, prior: Prior, horizon: int) -> None:
 
 
 def _fill_finite(tables: Chances, prior: Prior, horizon: int) -> None:
-    from flint import ctx
-
-    from numeric.berry.sequences import accurate_balls
-
     with ctx.workprec(128):
         longer = np.array(accurate_balls(prior, horizon, 64), dtype=object)
         for n in reversed(range(horizon)):

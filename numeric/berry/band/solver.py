@@ -6,11 +6,11 @@ from fractions import Fraction
 import numpy as np
 
 from numeric.berry.band.columns import Floats
-from numeric.berry.band.kernel import TIE, TOLERANCE, UNIT_ROUNDOFF
+from numeric.berry.band.kernel import TIE, TOLERANCE
 from numeric.berry.band.lanes import WIDTH
 from numeric.berry.band.means import Chances, chances
 from numeric.berry.band.tiles import SIZE, Sheet, run_pass
-from numeric.berry.enclosure import Enclosure
+from numeric.berry.enclosure import UNIT_ROUNDOFF, Enclosure
 from numeric.berry.priors import Prior
 from numeric.cores import core_count
 

@@ -105,7 +105,7 @@ def run_pass(
     try:
         for pulls in reversed(range(0, horizon, size)):
             for a in reversed(range(0, pulls // 2 + 1, size)):
-                for swapped in (False, True)[: 1 + (2 * a < pulls)]:
+                for swapped in (False, True) if 2 * a < pulls else (False,):
                     tile = _Tile(swapped, a, pulls - a)
                     tiles[tile] = pool.submit(compute, tile)
         for future in tiles.values():

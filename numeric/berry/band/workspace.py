@@ -2,9 +2,7 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
-from numeric.berry.band.columns import DECIDED, Columns, Floats, aligned
+from numeric.berry.band.columns import DECIDED, Columns, Floats, aligned, blank_records
 from numeric.berry.band.lanes import WIDTH
 
 # Every buffer starts with the values that stand for rows outside it.
@@ -19,14 +17,14 @@ class Workspace(NamedTuple):
 
     @staticmethod
     def with_room(size: int, rows: int) -> "Workspace":
-        records = np.empty((size, 7), np.int32)
-        return Workspace(Columns(records, _buffer(size * rows * WIDTH)), _buffer(rows * WIDTH))
+        minus = Columns(blank_records(size), _buffer(size * rows * WIDTH))
+        return Workspace(minus, _buffer(rows * WIDTH))
 
 
 def halo_with_room(size: int, rows: int) -> Columns:
     """First lanes, one double to a row, in the order of work. Their marks are that lane's."""
     count = size * (size + 1)
-    return Columns(np.empty((count, 7), np.int32), _buffer((count + 1) * rows))
+    return Columns(blank_records(count), _buffer((count + 1) * rows))
 
 
 def _buffer(size: int) -> Floats:

@@ -9,11 +9,10 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from numeric.berry.enclosure import Enclosure
+from numeric.berry.enclosure import UNIT_ROUNDOFF, Enclosure
 
 Array: TypeAlias = NDArray[Any]
 
-UNIT_ROUNDOFF = 2.0**-53
 # The sign of a ball that holds 0, or that overflowed.
 OPEN = 2
 

@@ -18,7 +18,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from numeric.berry.additive import weighted_worths
-from numeric.berry.search.balls import UNIT_ROUNDOFF, Array, Balls
+from numeric.berry.enclosure import UNIT_ROUNDOFF
+from numeric.berry.search.balls import Array, Balls
 
 _WORST_TABLE = 1e-3
 # A product that underflows is off by under 1e-323, and under 2^60 of them reach the root.
