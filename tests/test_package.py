@@ -30,11 +30,11 @@ def test_the_wheel(tmp_path):
     for package in "numeric", "symbolic", "verify":
         assert (site / package / "py.typed").is_file()
 
-    def banditproof(*arguments, status=0):
+    def banditproof(*arguments):
         environment = {"PATH": os.environ["PATH"], "HOME": str(home)}
         command = [*UNPRIVILEGED, home / "bin/banditproof", *arguments]
         run = subprocess.run(command, cwd=work, env=environment, capture_output=True, text=True)
-        assert run.returncode == status, run.stderr
+        assert run.returncode == 0, run.stderr
         return json.loads(run.stdout) if "--json" in arguments else run.stdout
 
     subprocess.run(["chmod", "-R", "a-w", home], check=True)
